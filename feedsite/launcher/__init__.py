@@ -1,0 +1,1 @@
+"""Runs the embedded servers and the product's processes on one machine."""

@@ -1,0 +1,170 @@
+"""Settings, from the environment or `.env`. The defaults are safe for production."""
+
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+
+from feedsite.environment import env, read_networks, read_number, read_switch
+from feedsite.launcher.addresses import resolve_addresses
+
+django_stubs_ext.monkeypatch()
+
+_addresses = resolve_addresses()
+_package = Path(__file__).resolve().parent
+
+FEED_TIMELINE_SIZE = read_number("FEED_TIMELINE_SIZE", 500, lowest=2, highest=10_000)
+FEED_PULL_THRESHOLD = read_number("FEED_PULL_THRESHOLD", 10_000, lowest=0, highest=10**12)
+FEED_OPEN_SIGNUP = read_switch("FEED_OPEN_SIGNUP", False)
+FEED_SHOW_EXTERNAL_IDS = read_switch("FEED_SHOW_EXTERNAL_IDS", False)
+FEED_UI = read_switch("FEED_UI", True)
+FEED_HTTPS = read_switch("FEED_HTTPS", True)
+FEED_MEDIA_HOSTS: list[str] = [host.strip().lower() for host in env.list("FEED_MEDIA_HOSTS", default=[])]
+FEED_TRUSTED_PROXIES = read_networks("FEED_TRUSTED_PROXIES")
+FEED_METRICS_TOKEN: str = env.str("FEED_METRICS_TOKEN", "")
+FEED_REDIS_PREFIX: str = env.str("FEED_REDIS_PREFIX", "feed")
+
+SECRET_KEY = _addresses.secret_key
+DEBUG = False
+ALLOWED_HOSTS: list[str] = [
+    host.strip() for host in env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+]
+
+INSTALLED_APPS = [
+    "feedsite",
+    "outbox",
+    "graph",
+    "posts",
+    "timelines",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_prometheus",
+]
+
+MIDDLEWARE = [
+    "feedsite.proxies.trusted_proxy_middleware",
+    "feedsite.probes.probe_middleware",
+    "django.middleware.security.SecurityMiddleware",
+    # API requests end here: they have no use for sessions, cookies or static files.
+    "feedsite.api.middleware.api_middleware",
+    "django_prometheus.middleware.PrometheusBeforeMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_prometheus.middleware.PrometheusAfterMiddleware",
+]
+
+ROOT_URLCONF = "feedsite.urls"
+API_URLCONF = "feedsite.api.urls"
+WSGI_APPLICATION = "feedsite.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A checkout keeps templates/ beside the packages; a wheel carries it inside this one.
+        "DIRS": [_package.parent / "templates"] if (_package.parent / "manage.py").exists() else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+_database: dict[str, Any] = env.db_url_config(_addresses.database_url)
+DATABASES = {
+    "default": {
+        **_database,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "connect_timeout": 5,
+            "server_side_binding": True,
+            "prepare_threshold": 2,
+            **_database.get("OPTIONS", {}),
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CACHES = {
+    "default": {
+        "BACKEND": "django_redis.cache.RedisCache",
+        "LOCATION": _addresses.redis_url,
+        "KEY_PREFIX": FEED_REDIS_PREFIX,
+        "OPTIONS": {
+            "SOCKET_CONNECT_TIMEOUT": 1,
+            "SOCKET_TIMEOUT": 1,
+            "SERIALIZER": "django_redis.serializers.json.JSONSerializer",
+        },
+    }
+}
+
+AUTH_USER_MODEL = "graph.Account"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "login"
+
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = FEED_HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if FEED_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = FEED_HTTPS
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["graph.api.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["feedsite.api.codec.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["feedsite.api.codec.Renderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "feedsite.api.codec.JsonOnly",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "feedsite.api.failures.handle_exception",
+    "UNAUTHENTICATED_USER": None,
+}
+
+CELERY_BROKER_URL = _addresses.broker_url
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "global_keyprefix": f"{FEED_REDIS_PREFIX}:broker:",
+    "socket_connect_timeout": 2,
+    "socket_timeout": 5,
+    "confirm_publish": True,
+}
+CELERY_BEAT_SCHEDULER = "outbox.scheduler:RelayScheduler"
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"fanout": {}, "bulk": {}}
+CELERY_TASK_DEFAULT_QUEUE = "fanout"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# Without this, prefork reconnects to PostgreSQL around every task.
+CELERY_DB_REUSE_MAX = 10**9
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""Accounts, tokens, follows, and what a request may know about its viewer."""

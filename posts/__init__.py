@@ -1,0 +1,1 @@
+"""Posts: writing them, caching them, and who may see them."""

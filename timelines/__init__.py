@@ -1,0 +1,1 @@
+"""Home feeds: delivering posts to them and reading them. Also what spans all apps."""
