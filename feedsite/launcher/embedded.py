@@ -9,8 +9,9 @@ from django.core.management import call_command
 from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
-from feedsite.launcher.directory import chosen_directory
+from feedsite.launcher.directory import POSTGRES_PORT, chosen_directory
 from feedsite.launcher.locks import lock
+from feedsite.launcher.postgres import Postgres
 from feedsite.launcher.reporting import notify
 from feedsite.launcher.server import Server
 from feedsite.launcher.stack import Stack, running_stack
@@ -30,6 +31,18 @@ def embedded_servers(*, migrate: bool = True) -> Iterator[Sequence[Server]]:
             yield stack.servers
         finally:
             connections.close_all()
+
+
+@contextmanager
+def embedded_psql() -> Iterator[None]:
+    """For `dbshell`, which looks for psql on PATH and ignores a host in the URL's query."""
+    with embedded_servers() as servers:
+        for server in servers:
+            if isinstance(server, Postgres):
+                folder = server.program().path.resolve().parent
+                os.environ["PATH"] = os.pathsep.join([str(folder), *os.get_exec_path()])
+                os.environ.update(PGHOST=str(server.directory.sockets), PGPORT=str(POSTGRES_PORT))
+        yield
 
 
 def apply_migrations(stack: Stack) -> None:

@@ -23,7 +23,7 @@ def claimable_address(host: str, port: int) -> str:
         ip = str(address[0])
         if not wait_until(lambda: _is_free(ip, port, family), RELEASE_SECONDS):
             raise LaunchError(
-                f"Port {port} on {host} is in use. Stop what uses it, or choose another with --port."
+                f"Port {port} on {host} is in use. Stop what uses it, or name another with --port."
             )
     except (OSError, UnicodeError) as error:
         raise LaunchError(f"Cannot listen on {host!r}, port {port}: {error}.") from error

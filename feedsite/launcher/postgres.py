@@ -84,7 +84,7 @@ class Postgres(Server):
         if status == 0:
             with (draft / "postgresql.conf").open("a") as configuration:
                 configuration.write(TUNING if self.durable else TUNING + THROW_AWAY_TUNING)
-            single_user = [program.path, "--single", "-D", home / draft.name, "postgres"]
+            single_user = [str(program.path), "--single", "-D", str(home / draft.name), "postgres"]
             status = account.spawn(single_user, f"CREATE DATABASE {DATABASE_NAME}\n").wait()
         if status != 0:
             raise self._failure("could not create its cluster")

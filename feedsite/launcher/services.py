@@ -25,7 +25,7 @@ WEB_DRAIN_SECONDS = 10
 # Requests queue for a thread up to this many a worker, and only then get a 503.
 QUEUED_REQUESTS = 4096
 
-# Celery warns at length about root, for the sake of pickled messages, which it does not accept here.
+# Celery warns at length about root, for the sake of pickled messages, which it refuses here.
 _QUIET_ABOUT_ROOT = "ignore:You're running the worker with superuser privileges"
 _CELERY = [sys.executable, "-P", "-W", _QUIET_ABOUT_ROOT, "-m", "celery", "-q", "-A", "feedsite"]
 
