@@ -76,8 +76,8 @@ def _read_or_make_secrets(file: Path) -> dict[str, str]:
         with lock(file.with_suffix(".lock")):
             if not file.exists():
                 _write_secrets(file)
-    if file.stat().st_uid != os.geteuid():
-        raise LaunchError(f"{file.parent} belongs to {file.owner()}. Run the command as that user.")
+    if (owner := file.stat().st_uid) != os.geteuid():
+        raise LaunchError(f"{file.parent} belongs to uid {owner}. Run the command as that user.")
     stored: dict[str, str] = json.loads(file.read_text())
     return stored
 

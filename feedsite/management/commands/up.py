@@ -47,7 +47,7 @@ class Command(BaseCommand):
                 apply_migrations(stack)
                 welcome = self.prepare(url)
                 connections.close_all()
-                environment = {**stack.environment, METRICS_SETTING: ""}
+                environment = {**stack.environment, METRICS_SETTING: _emptied_metrics(directory)}
                 with running_services(environment, web=WebOptions(port=port)) as services:
                     self._announce(url, welcome, directory)
                     supervise([*stack.servers, *services.children.values()])
@@ -75,6 +75,14 @@ class Command(BaseCommand):
         ]
         self.stdout.write("\n" + "\n\n".join(filter(None, paragraphs)))
         self.stdout.flush()
+
+
+def _emptied_metrics(directory: DataDirectory) -> str:
+    folder = directory.path / "prometheus"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    for file in folder.glob("*.db"):
+        file.unlink()
+    return str(folder)
 
 
 @contextmanager
