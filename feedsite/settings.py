@@ -19,7 +19,9 @@ FEED_OPEN_SIGNUP = read_switch("FEED_OPEN_SIGNUP", False)
 FEED_SHOW_EXTERNAL_IDS = read_switch("FEED_SHOW_EXTERNAL_IDS", False)
 FEED_UI = read_switch("FEED_UI", True)
 FEED_HTTPS = read_switch("FEED_HTTPS", True)
-FEED_MEDIA_HOSTS: list[str] = [host.strip().lower() for host in env.list("FEED_MEDIA_HOSTS", default=[])]
+FEED_MEDIA_HOSTS: list[str] = [
+    host.strip().lower() for host in env.list("FEED_MEDIA_HOSTS", default=[])
+]
 FEED_TRUSTED_PROXIES = read_networks("FEED_TRUSTED_PROXIES")
 FEED_METRICS_TOKEN: str = env.str("FEED_METRICS_TOKEN", "")
 FEED_REDIS_PREFIX: str = env.str("FEED_REDIS_PREFIX", "feed")

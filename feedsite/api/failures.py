@@ -1,0 +1,72 @@
+"""Turns anything that goes wrong in an API request into the one error shape."""
+
+import logging
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, SuspiciousOperation
+from django.core.signals import got_request_exception
+from django.http import HttpResponse, UnreadablePostError
+from rest_framework import exceptions
+
+from feedsite.database import DATABASE_OUTAGES
+from feedsite.errors import Invalid, Refusal, TooLarge, Unauthenticated, Unavailable
+
+logger = logging.getLogger(__name__)
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
+    return failure_response(error)
+
+
+def failure_response(error: Exception) -> HttpResponse:
+    refusal = _as_refusal(error)
+    body = {"error": {"code": refusal.code, "message": refusal.message, "field": refusal.field}}
+    response = HttpResponse(
+        msgspec.json.encode(body), status=refusal.status, content_type="application/json"
+    )
+    if isinstance(refusal, Unauthenticated):
+        response["WWW-Authenticate"] = "Bearer"
+    if isinstance(refusal, Unavailable):
+        response["Retry-After"] = str(refusal.retry_after)
+    return response
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case exceptions.ValidationError():
+            return _first_problem(error.detail)
+        case exceptions.APIException():
+            return _with_status(error.status_code, error.default_code, str(error.detail))
+        case RequestDataTooBig():
+            limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+            return TooLarge(f"The body is larger than the limit of {limit:,} bytes.")
+        case DisallowedHost():
+            return Invalid("The Host header is not in ALLOWED_HOSTS.", code="unknown_host")
+        case SuspiciousOperation() | UnreadablePostError():
+            return Invalid(f"The request cannot be read: {error}")
+    if isinstance(error, DATABASE_OUTAGES):
+        logger.warning("PostgreSQL is unavailable: %s", error)
+        return Unavailable("The database is unavailable. Try again shortly.")
+    logger.error("API request failed", exc_info=error)
+    got_request_exception.send(sender=None, request=None)
+    return _with_status(500, "server_error", "The server failed. Its log has the cause.")
+
+
+def _with_status(status: int, code: str, message: str) -> Refusal:
+    refusal = Refusal(message, code=code)
+    refusal.status = status
+    return refusal
+
+
+def _first_problem(detail: Any, field: str | None = None) -> Invalid:
+    if isinstance(detail, dict):
+        name, inner = next(iter(detail.items()))
+        return _first_problem(inner, field or name)
+    if isinstance(detail, list):
+        return _first_problem(detail[0], field)
+    code = "required" if detail.code == "required" else None
+    return Invalid(f"{field}: {detail}" if field else str(detail), code=code, field=field)

@@ -1,0 +1,41 @@
+"""The ways a request is refused. Entry points translate them: to JSON, a page or a message."""
+
+
+class Refusal(Exception):
+    status: int
+    code: str
+
+    def __init__(self, message: str, *, code: str | None = None, field: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code or self.code
+        self.field = field
+
+
+class Invalid(Refusal):
+    status, code = 400, "invalid"
+
+
+class Unauthenticated(Refusal):
+    status, code = 401, "unauthenticated"
+
+
+class Forbidden(Refusal):
+    status, code = 403, "forbidden"
+
+
+class NotFound(Refusal):
+    status, code = 404, "not_found"
+
+
+class Conflict(Refusal):
+    status, code = 409, "conflict"
+
+
+class TooLarge(Refusal):
+    status, code = 413, "too_large"
+
+
+class Unavailable(Refusal):
+    status, code = 503, "unavailable"
+    retry_after = 2

@@ -1,0 +1,30 @@
+"""Names of Redis keys."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+
+# Raise this when any stored value changes shape: old keys are then never read, and expire.
+FORMAT_VERSION = 1
+# An owner's keys share a Redis Cluster slot, and so do enough owners to batch writes by slot.
+SHARDS = 256
+
+
+def key_prefix() -> str:
+    return f"{settings.FEED_REDIS_PREFIX}:{FORMAT_VERSION}:"
+
+
+class KeyFamily:
+    """One kind of key, with one key for each owner."""
+
+    def __init__(self, letter: str) -> None:
+        self._template = (
+            key_prefix().replace("%", "%%").encode() + b"{%d}" + letter.encode() + b"%d"
+        )
+
+    def of(self, owner_id: int) -> bytes:
+        return self._template % (owner_id % SHARDS, owner_id)
+
+    def of_each(self, owner_ids: Iterable[int]) -> list[bytes]:
+        template = self._template
+        return [template % (owner_id % SHARDS, owner_id) for owner_id in owner_ids]

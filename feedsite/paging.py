@@ -1,0 +1,41 @@
+"""Keyset paging for plain lists."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from feedsite import cursors
+from feedsite.ids import MAX_ID
+
+DEFAULT_LIMIT = 20
+MAX_LIMIT = 50
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    items: list[Item]
+    next_cursor: str | None
+
+    def as_json(self, name: str) -> dict[str, object]:
+        has_more = self.next_cursor is not None
+        return {name: self.items, "next_cursor": self.next_cursor, "has_more": has_more}
+
+
+@dataclass(frozen=True)
+class Paging:
+    """One request for a page. `scope` names the list and its reader."""
+
+    scope: str
+    cursor: str | None
+    limit: int
+
+    def position(self, start: int = MAX_ID) -> int:
+        return cursors.unseal(self.cursor, int, self.scope) if self.cursor else start
+
+    def next_cursor(self, positions: Sequence[int]) -> str | None:
+        """Takes the positions of up to `limit + 1` rows; the extra one shows that more follow."""
+        if len(positions) <= self.limit:
+            return None
+        return cursors.seal(positions[self.limit - 1], self.scope)

@@ -1,0 +1,126 @@
+"""Each thread's connection to Redis, and the stamp of the history it is talking to.
+
+A Redis that restarted, failed over or was restored may have gone back in time. Values that are
+changed in place therefore carry the stamp they were made under, and any other stamp is a miss.
+"""
+
+import hashlib
+import logging
+import os
+import random
+import threading
+import time
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+from django_redis import get_redis_connection
+from redis import exceptions
+from redis.connection import AbstractConnection
+
+STAMP_BYTES = 8
+# A replication id can change under a live connection, and stamps that differ evict each other.
+STAMP_REFRESH_SECONDS = 60
+# After a failure, how long a thread goes without Redis rather than wait for it again.
+REST_SECONDS = 2
+
+Argument = bytes | str | int | float
+
+logger = logging.getLogger(__name__)
+
+_REFUSED_FOR_NOW = (exceptions.OutOfMemoryError, exceptions.ReadOnlyError)
+_REFUSAL_CODES = ("OOM", "READONLY", "BUSY", "MISCONF", "MASTERDOWN", "NOREPLICAS")
+
+
+class RedisUnavailable(Exception):
+    """Redis is down, hung or refusing writes. A command that raised this may still have run."""
+
+
+class Link(threading.local):
+    """Speaks to the connection directly: redis-py's client costs more than a round trip does."""
+
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self._connection: AbstractConnection | None = None
+        self._stamp = b""
+        self._stamped_at = 0.0
+        self._resting_until = 0.0
+
+    @property
+    def stamp(self) -> bytes:
+        """The stamp that vouches for the last reply."""
+        if self._connection is None:
+            self.call("PING")
+        return self._stamp
+
+    def call(self, *command: Argument) -> Any:
+        now = time.monotonic()
+        if now < self._resting_until:
+            raise RedisUnavailable("Redis failed a moment ago")
+        try:
+            if self._connection is not None:
+                try:
+                    return self._ask(self._connection, command, now)
+                except exceptions.ConnectionError:
+                    self.reset()  # Dropped while idle, as after a restart: try a new one.
+            pool = get_redis_connection().connection_pool
+            self._connection = connection = pool.connection_class(**pool.connection_kwargs)
+            return self._ask(connection, command, now)
+        except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
+            logger.warning("Redis is unavailable: %s", error)
+            self.reset()
+            self._resting_until = time.monotonic() + REST_SECONDS
+            raise RedisUnavailable(str(error)) from error
+        except exceptions.ResponseError as error:
+            if isinstance(error, _REFUSED_FOR_NOW) or str(error).startswith(_REFUSAL_CODES):
+                raise RedisUnavailable(str(error)) from error
+            raise
+        except BaseException:
+            self.reset()  # redis-py would reconnect by itself, under the old stamp.
+            raise
+
+    def info(self, section: str) -> dict[str, str]:
+        return _parse_info(self.call("INFO", section))
+
+    def _ask(self, connection: AbstractConnection, command: Sequence[Argument], now: float) -> Any:
+        if not self._stamp or now - self._stamped_at > STAMP_REFRESH_SECONDS:
+            info = _parse_info(_exchange(connection, ("INFO", "server", "replication")))
+            history = f"{info['run_id']}{info['master_replid']}".encode()
+            self._stamp = hashlib.blake2b(history, digest_size=STAMP_BYTES).digest()
+            self._stamped_at = now
+        return _exchange(connection, command)
+
+
+def _exchange(connection: Any, command: Sequence[Argument]) -> Any:
+    connection.send_command(*command, check_health=False)
+    return connection.read_response()
+
+
+def _parse_info(reply: bytes) -> dict[str, str]:
+    return dict(line.split(":", 1) for line in reply.decode().splitlines() if ":" in line)
+
+
+link = Link()
+os.register_at_fork(after_in_child=link.reset)
+
+
+class Script:
+    """A Lua script made of files in a package's `lua` folder."""
+
+    def __init__(self, package: str, *names: str) -> None:
+        folder = files(package).joinpath("lua")
+        self._source = b"\n".join(folder.joinpath(f"{name}.lua").read_bytes() for name in names)
+        self._digest = hashlib.sha1(self._source, usedforsecurity=False).hexdigest()
+
+    def __call__(self, keys: Sequence[bytes], *arguments: Argument) -> Any:
+        try:
+            return link.call("EVALSHA", self._digest, len(keys), *keys, *arguments)
+        except exceptions.NoScriptError:
+            return link.call("EVAL", self._source, len(keys), *keys, *arguments)
+
+
+def jittered(seconds: int) -> int:
+    """Up to a fifth less, so that keys written together do not expire together."""
+    return random.randint(seconds * 4 // 5, seconds)

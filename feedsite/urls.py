@@ -1,0 +1,13 @@
+"""The pages. The API's addresses are in `feedsite.api.urls`."""
+
+from django.conf import settings
+from django.contrib import admin
+from django.urls import include, path
+
+admin.site.site_header = admin.site.site_title = "Feedsite"
+
+urlpatterns = [path("admin/", admin.site.urls)]
+if settings.FEED_UI:
+    urlpatterns.append(path("", include("timelines.pages.urls")))
+else:
+    admin.site.site_url = None
