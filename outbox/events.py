@@ -1,0 +1,82 @@
+"""Writing events, and saying who handles them."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+from django.db import connection, transaction
+
+from feedsite.correlation import correlation_id
+from feedsite.database import execute, read_sql
+from outbox.wakeup import wake_relay
+
+SCHEMA_VERSION = 1
+
+_INSERT = read_sql("outbox", "insert")
+
+
+@dataclass(frozen=True)
+class Queue:
+    name: str
+    rows_per_task: int
+
+
+FANOUT = Queue("fanout", rows_per_task=50)
+BULK = Queue("bulk", rows_per_task=1)
+QUEUES = (FANOUT, BULK)
+
+
+@dataclass(frozen=True)
+class Message:
+    """What happened, as ids: a handler reloads the truth, and may run twice or out of order."""
+
+    kind: str
+    subject_id: int
+    payload: Mapping[str, int] = field(default_factory=dict)
+
+
+# What a handler returns is written in the transaction that finishes its own row.
+Handler = Callable[[Message], Sequence[Message]]
+
+
+@dataclass(frozen=True)
+class Subscription:
+    handler: Handler
+    queue: Queue
+
+
+_subscriptions: defaultdict[str, dict[str, Subscription]] = defaultdict(dict)
+
+
+def subscribe(consumer: str, kind: str, handler: Handler, queue: Queue) -> None:
+    _subscriptions[kind][consumer] = Subscription(handler, queue)
+
+
+def handler_for(consumer: str, kind: str) -> Handler:
+    return _subscriptions[kind][consumer].handler
+
+
+def emit(*messages: Message) -> None:
+    """Writes one row for each message and consumer, in the caller's transaction."""
+    if not connection.in_atomic_block:
+        raise RuntimeError("An event must be written in the transaction of its change.")
+    correlation = correlation_id()
+    rows = [
+        {
+            "event_id": event_id,
+            "kind": message.kind,
+            "schema_version": SCHEMA_VERSION,
+            "correlation_id": correlation,
+            "subject_id": message.subject_id,
+            "payload": message.payload,
+            "consumer": consumer,
+            "queue": subscription.queue.name,
+        }
+        for message, event_id in ((message, uuid.uuid4()) for message in messages)
+        for consumer, subscription in _subscriptions[message.kind].items()
+    ]
+    if rows:
+        execute(_INSERT, {"rows": msgspec.json.encode(rows).decode()})
+        transaction.on_commit(wake_relay)

@@ -1,0 +1,48 @@
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+
+class Event(models.Model):
+    """One event for one consumer. The row is deleted only when its effect has happened."""
+
+    event_id = models.UUIDField()
+    kind = models.TextField()
+    schema_version = models.PositiveSmallIntegerField()
+    correlation_id = models.TextField()
+    subject_id = models.BigIntegerField(help_text="The id of what the event is about.")
+    payload = models.JSONField()
+    consumer = models.TextField()
+    queue = models.TextField()
+    created_at = models.DateTimeField(db_default=Now())
+    due_at = models.DateTimeField(db_default=Now())
+    lease = models.BigIntegerField(null=True, help_text="Names the one message that may run it.")
+    attempts = models.PositiveIntegerField(db_default=0, help_text="Starts, less outages.")
+    outages = models.PositiveIntegerField(db_default=0)
+    last_error = models.TextField(db_default="")
+    dead_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                name="outbox_relay_claim", fields=["queue", "due_at"], condition=Q(dead_at=None)
+            ),
+            models.Index(
+                name="outbox_lowest_pending_subject",
+                fields=["subject_id"],
+                condition=Q(dead_at=None),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} for {self.consumer}"
+
+
+class Invalidation(models.Model):
+    """A cache key that is out of date. Readers go around the key for as long as the row exists."""
+
+    key = models.TextField()
+    created_at = models.DateTimeField(db_default=Now())
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,83 @@
+"""Claims due rows and publishes them to the broker."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+
+from kombu import Connection
+
+from feedsite.celery import app
+from feedsite.database import query, read_sql
+from outbox.events import QUEUES, Queue
+
+LEASE = timedelta(seconds=15)
+# The backlog waits in PostgreSQL: a queue that holds this many tasks gets no more.
+MAX_QUEUED_TASKS = 32
+BROKER_TIMEOUT_SECONDS = 2
+TASK_NAME = "outbox.process"
+
+_CLAIM = read_sql("outbox", "claim")
+
+
+@dataclass(frozen=True)
+class Batch:
+    row_ids: list[int]
+    lease: int
+
+
+def claim(queue: Queue, tasks: int) -> list[Batch]:
+    """Leases due rows, enough for about that many tasks."""
+    lease = secrets.randbits(63)
+    limit = tasks * queue.rows_per_task
+    rows = sorted(
+        query(_CLAIM, {"queue": queue.name, "limit": limit, "lease": lease, "lease_time": LEASE})
+    )
+    fresh = [row_id for row_id, attempts in rows if not attempts]
+    size = queue.rows_per_task
+    batches = [Batch(fresh[start : start + size], lease) for start in range(0, len(fresh), size)]
+    # A row that has failed runs alone, so it cannot use up its neighbours' attempts.
+    return batches + [Batch([row_id], lease) for row_id, attempts in rows if attempts]
+
+
+class Relay:
+    def __init__(self) -> None:
+        self._broker: Connection | None = None
+        self._room: dict[Queue, int] = {}
+
+    def publish_due(self) -> int:
+        """Returns the number of tasks published."""
+        if self._broker is None:
+            self._broker = app.connection_for_write(
+                connect_timeout=BROKER_TIMEOUT_SECONDS,
+                transport_options={"socket_timeout": BROKER_TIMEOUT_SECONDS, "max_retries": 0},
+            )
+        try:
+            return sum(self._publish(self._broker, queue) for queue in QUEUES)
+        except Exception:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._broker is not None:
+            self._broker.collect()
+        self._broker = None
+        self._room.clear()
+
+    def _publish(self, broker: Connection, queue: Queue) -> int:
+        if self._room.get(queue, 0) <= 0:
+            declared = app.amqp.queues[queue.name](broker.default_channel).queue_declare()
+            self._room[queue] = MAX_QUEUED_TASKS - declared.message_count
+        if self._room[queue] <= 0:
+            return 0
+        batches = claim(queue, self._room[queue])
+        self._room[queue] -= len(batches)
+        for batch in batches:
+            app.send_task(
+                TASK_NAME,
+                (batch.row_ids, batch.lease),
+                queue=queue.name,
+                connection=broker,
+                retry=False,
+                ignore_result=True,
+            )
+        return len(batches)

@@ -1,0 +1,5 @@
+-- The attempt is counted before the handler runs, so one that kills its worker counts too.
+UPDATE outbox_event
+SET attempts = attempts + 1, due_at = now() + %(lease_time)s, lease = NULL
+WHERE id = ANY(%(ids)s::bigint[]) AND lease = %(lease)s
+RETURNING id, consumer, correlation_id, attempts, outages, kind, subject_id, payload::text
