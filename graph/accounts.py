@@ -1,0 +1,82 @@
+"""Creating, finding and locking accounts."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+
+from feedsite.database import id_array, query, read_sql
+from feedsite.errors import Conflict, Invalid, NotFound
+from feedsite.text import check_external_id, check_https_url, check_text
+from graph.handles import clean_handle
+from graph.models import Account
+from graph.references import Reference
+
+MAX_DISPLAY_NAME_LENGTH = 100
+MAX_BIO_LENGTH = 500
+MAX_PASSWORD_LENGTH = 1024
+
+_LOCK = read_sql("graph", "lock_accounts")
+
+
+def create_account(
+    handle: str,
+    *,
+    password: str | None = None,
+    external_id: str | None = None,
+    display_name: str = "",
+    bio: str = "",
+    avatar_url: str | None = None,
+) -> Account:
+    check_profile(display_name, bio, avatar_url)
+    account = Account(
+        handle=clean_handle(handle),
+        external_id=None if external_id is None else check_external_id(external_id),
+        display_name=display_name,
+        bio=bio,
+        avatar_url=avatar_url,
+    )
+    account.set_password(None if password is None else check_password_strength(password))
+    try:
+        with transaction.atomic():
+            account.save(force_insert=True)
+    except IntegrityError as error:
+        field = "external_id" if "account_by_external_id" in str(error) else "handle"
+        raise Conflict(
+            f"Another account has this {field}.", code=f"{field}_taken", field=field
+        ) from None
+    return account
+
+
+def check_profile(display_name: str, bio: str, avatar_url: str | None) -> None:
+    check_text(display_name, "display_name", MAX_DISPLAY_NAME_LENGTH)
+    check_text(bio, "bio", MAX_BIO_LENGTH)
+    if avatar_url is not None:
+        check_https_url(avatar_url, "avatar_url")
+
+
+def check_password_strength(password: str) -> str:
+    try:
+        validate_password(check_text(password, "password", MAX_PASSWORD_LENGTH))
+    except ValidationError as error:
+        raise Invalid(" ".join(error.messages), code="weak_password", field="password") from None
+    return password
+
+
+def find_account(reference: Reference) -> Account:
+    try:
+        return Account.objects.get(**{reference.column: reference.value})
+    except Account.DoesNotExist:
+        raise NotFound("There is no such user.") from None
+
+
+class Locked(NamedTuple):
+    follower_count: int
+    following_count: int
+
+
+def lock_accounts(ids: Iterable[int]) -> dict[int, Locked]:
+    """Every writer takes these locks first, and in id order, so that none can deadlock."""
+    return {id_: Locked(*fields) for id_, *fields in query(_LOCK, {"ids": id_array(ids)})}

@@ -1,0 +1,39 @@
+"""Passes each API request through the gate."""
+
+from typing import Any, cast
+
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+
+from feedsite.errors import Unauthenticated
+from graph.gate import Caller, admit
+from graph.references import parse_reference
+
+ACT_AS = "X-Act-As"
+
+
+def bearer_secret(request: Request) -> str | None:
+    header: str = request.META.get("HTTP_AUTHORIZATION", "")
+    if not header:
+        return None
+    scheme, _, secret = header.partition(" ")
+    if scheme.lower() != "bearer":
+        raise Unauthenticated("Write the header as Authorization: Bearer TOKEN.")
+    return secret.strip()
+
+
+class BearerAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Any, Caller] | None:
+        secret = bearer_secret(request)
+        if secret is None:
+            return None
+        act_as: str | None = request.META.get("HTTP_X_ACT_AS")
+        if act_as is None or act_as == "me":
+            return None, admit(secret)
+        # WSGI hands over a header's bytes as Latin-1.
+        act_as = act_as.encode("latin-1", "replace").decode("utf-8", "replace")
+        return None, admit(secret, parse_reference(act_as, ACT_AS))
+
+
+def caller_of(request: Request) -> Caller | None:
+    return cast("Caller | None", request.auth)

@@ -1,0 +1,56 @@
+"""The base of every API view."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from feedsite.api.inputs import read_limit
+from feedsite.errors import Unauthenticated
+from feedsite.paging import Paging
+from graph.accounts import find_account
+from graph.api.authentication import caller_of
+from graph.gate import Caller
+from graph.references import parse_reference
+from graph.tokens import Scope
+
+# An external id may hold slashes, so addresses that go on after {user} must be listed first.
+USER_IN_PATH = r"(?P<user>ext:.+|[^/]+)"
+
+
+class Endpoint(APIView):
+    # The scope each method needs; None takes any token. A method that is missing is refused.
+    scopes: ClassVar[Mapping[str, Scope | None]]
+    # Methods that may be called with no token at all.
+    open_methods: ClassVar[tuple[str, ...]] = ()
+
+    def check_permissions(self, request: Request) -> None:
+        method = "GET" if request.method == "HEAD" else str(request.method)
+        if method in self.open_methods and caller_of(request) is None:
+            return
+        caller = self.caller
+        if method not in self.scopes:
+            self.http_method_not_allowed(request)
+        if scope := self.scopes[method]:
+            caller.require_scope(scope)
+
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        return {"Allow": ", ".join(self.scopes)}
+
+    @property
+    def caller(self) -> Caller:
+        caller = caller_of(self.request)
+        if caller is None:
+            raise Unauthenticated("This call needs the header Authorization: Bearer TOKEN.")
+        return caller
+
+    def account_id(self, user: str) -> int:
+        if user == "me":
+            return self.caller.user_id
+        return find_account(parse_reference(user, "user")).id
+
+    def paging(self, list_name: str) -> Paging:
+        scope = f"{list_name} for {self.caller.viewer.account_id}"
+        return Paging(scope, self.request.query_params.get("cursor"), read_limit(self.request))

@@ -1,0 +1,104 @@
+"""The one SQL statement that every read starts with.
+
+It is why taking away is immediate and people see their own actions at once: whatever is cached
+is used only under the versions, and outside the invalidations, that the gate reports.
+"""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from feedsite.database import Row, query, read_sql
+from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
+from graph.references import Reference
+from graph.tokens import Scope, digest_of
+from outbox.invalidation import MAX_REPORTED, StaleKeys
+
+# The account id of a service key that acts as no one.
+NOBODY = 0
+
+
+def _statement(account_condition: str) -> str:
+    return read_sql("graph", "gate").format(account=account_condition, stale_limit=MAX_REPORTED + 1)
+
+
+_AS_TOKEN_OWNER = _statement("account.id = token.account_id")
+_AS_NAMED = {
+    column: _statement(f"account.{column} = %(named)s")
+    for column in ("id", "handle", "external_id")
+}
+
+
+class Viewer(msgspec.Struct, frozen=True):
+    """Whose eyes a request sees through. Good for that request only."""
+
+    account_id: int
+    context_version: int
+    timeline_version: int
+    stream_version: int
+    pull_version: int
+    settled_id: int
+    settled_lately: bool
+    stale: StaleKeys
+
+
+class Caller(msgspec.Struct, frozen=True):
+    token_id: int
+    is_service: bool
+    scopes: Sequence[str]
+    viewer: Viewer
+
+    @property
+    def user_viewer(self) -> Viewer:
+        """The viewer, for calls that are made as a user."""
+        if self.viewer.account_id == NOBODY:
+            raise Invalid(
+                "This call is made as a user. Name one in the X-Act-As header.",
+                code="act_as_required",
+                field="X-Act-As",
+            )
+        return self.viewer
+
+    @property
+    def user_id(self) -> int:
+        return self.user_viewer.account_id
+
+    def require_scope(self, scope: Scope) -> None:
+        if scope not in self.scopes:
+            raise Forbidden(f"This token lacks the {scope} scope.", code="missing_scope")
+
+    def require_service(self, purpose: str = "This call") -> None:
+        if not self.is_service:
+            raise Forbidden(f"{purpose} needs a service key.", code="service_key_required")
+
+    def require_control_of(self, account_id: int) -> None:
+        """Passes for the account itself, and for a service key that acts as no one."""
+        if self.viewer.account_id not in (account_id, NOBODY):
+            raise Forbidden("This belongs to another user.", code="not_yours")
+
+
+def admit(secret: str, act_as: Reference | None = None) -> Caller:
+    digest = digest_of(secret)
+    if act_as is None:
+        (row,) = query(_AS_TOKEN_OWNER, {"digest": digest})
+    else:
+        (row,) = query(_AS_NAMED[act_as.column], {"digest": digest, "named": act_as.value})
+    if row[0] is None:
+        raise Unauthenticated("The token is unknown, expired or revoked.", code="invalid_token")
+    caller = Caller(row[0], row[1], row[2], _viewer(row))
+    if act_as is not None:
+        caller.require_service("X-Act-As")
+        if caller.viewer.account_id == NOBODY:
+            raise NotFound("X-Act-As names no user.", field="X-Act-As")
+    return caller
+
+
+def viewer_for(account_id: int) -> Viewer:
+    """The gate for someone who is already known, as on a page."""
+    (row,) = query(_AS_NAMED["id"], {"digest": b"", "named": account_id})
+    return _viewer(row)
+
+
+def _viewer(row: Row) -> Viewer:
+    fields = [*row[3:-1], StaleKeys(row[-1])]
+    return Viewer(*fields)

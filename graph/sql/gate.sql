@@ -1,0 +1,17 @@
+-- One snapshot gives the caller, their versions, and what the caches may not be trusted for.
+SELECT token.id,
+       token.account_id IS NULL,
+       token.scopes,
+       coalesce(account.id, 0),
+       coalesce(account.context_version, 0),
+       coalesce(account.timeline_version, 0) + state.timeline_epoch,
+       coalesce(account.stream_version, 0),
+       state.pull_version,
+       state.settled_id,
+       coalesce(state.settled_at > now() - interval '10 seconds', false),
+       ARRAY(SELECT key FROM outbox_invalidation ORDER BY id LIMIT {stale_limit})
+FROM graph_sharedstate AS state
+LEFT JOIN graph_token AS token
+    ON token.digest = %(digest)s AND (token.expires_at IS NULL OR token.expires_at > now())
+LEFT JOIN graph_account AS account ON {account}
+WHERE state.id = 1
