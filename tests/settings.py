@@ -1,0 +1,12 @@
+"""The product's settings, with keys and queues of this run's own."""
+
+import os
+import secrets
+
+os.environ["FEED_REDIS_PREFIX"] = f"test-{secrets.token_hex(4)}"
+
+from feedsite.settings import *  # noqa: F403
+
+ALLOWED_HOSTS = ["testserver"]
+# The real hasher is slow on purpose.
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

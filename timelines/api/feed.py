@@ -1,0 +1,25 @@
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from feedsite.api.inputs import read_limit
+from feedsite.errors import Invalid
+from graph.api.endpoint import Endpoint
+from graph.tokens import Scope
+from timelines.feed import CHRONOLOGICAL, poll_feed, read_feed
+
+
+class Feed(Endpoint):
+    scopes = {"GET": Scope.READ}
+
+    def get(self, request: Request) -> Response:
+        viewer, query = self.caller.user_viewer, request.query_params
+        cursor, since = query.get("cursor"), query.get("since")
+        if (query.get("mode") or CHRONOLOGICAL) != CHRONOLOGICAL:
+            raise Invalid(f"mode must be {CHRONOLOGICAL}.", field="mode")
+        if cursor and since:
+            raise Invalid(
+                "Send cursor for older posts or since for newer, not both.", field="since"
+            )
+        if since:
+            return Response(poll_feed(viewer, read_limit(request), since))
+        return Response(read_feed(viewer, read_limit(request), cursor))

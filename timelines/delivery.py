@@ -1,0 +1,77 @@
+"""What a worker does about a new or deleted post: route it, then hand it to a stream or fan-out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.conf import settings
+from prometheus_client import Counter
+
+from feedsite.database import execute, query, read_sql
+from graph.profiles import PROFILES
+from outbox.events import Message
+from posts.models import Route
+from posts.records import POSTS
+from timelines.fanout import fan_out
+from timelines.pull_list import publish_to_stream
+from timelines.routing import choose_route
+from timelines.signals import measure_signals
+
+ROUTED = Counter("feed_posts_routed", "Posts by route and reason.", ["route", "reason"])
+
+_FACTS = read_sql("timelines", "delivery_facts")
+
+
+class _Facts(NamedTuple):
+    author_id: int
+    deleted: bool
+    route: str | None
+    followers: int
+    posts_in_last_hour: int
+
+
+def deliver_post(message: Message) -> Sequence[Message]:
+    post_id = message.subject_id
+    facts = _load_facts(post_id)
+    if facts.deleted:
+        return ()
+    POSTS.warm([post_id])
+    PROFILES.warm([facts.author_id])
+    if (facts.route or _route(post_id, facts)) == Route.PULL:
+        return ()
+    return fan_out(post_id, facts.author_id, facts.followers)
+
+
+def clean_up_post(message: Message) -> Sequence[Message]:
+    """Only frees room: readers stopped seeing the post when its deletion committed."""
+    post_id = message.subject_id
+    facts = _load_facts(post_id)
+    if facts.route == Route.PULL:
+        publish_to_stream(post_id, reason="")
+    if facts.route != Route.PUSH and facts.followers >= settings.FEED_PULL_THRESHOLD:
+        return ()  # Only rebuilds put it in timelines, and those expire.
+    return fan_out(post_id, facts.author_id, facts.followers)
+
+
+def _load_facts(post_id: int) -> _Facts:
+    return _Facts(*query(_FACTS, {"post": post_id})[0])
+
+
+def _route(post_id: int, facts: _Facts) -> str | None:
+    """Records the decision, and returns the route that stands: the first one recorded wins."""
+    signals = measure_signals(facts.author_id, facts.followers, facts.posts_in_last_hour)
+    decision = choose_route(signals, settings.FEED_PULL_THRESHOLD)
+    if decision.route == Route.PULL:
+        recorded = publish_to_stream(post_id, decision.reason)
+    else:
+        recorded = (
+            execute(
+                "UPDATE posts_post SET route = 'push', route_reason = %(reason)s"
+                " WHERE id = %(post)s AND route IS NULL",
+                {"post": post_id, "reason": decision.reason},
+            )
+            > 0
+        )
+    if not recorded:
+        return _load_facts(post_id).route
+    ROUTED.labels(decision.route, decision.reason).inc()
+    return decision.route

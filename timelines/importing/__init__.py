@@ -1,0 +1,1 @@
+"""Bulk loading of users, follows and posts."""

@@ -1,0 +1,83 @@
+"""Reads a CSV or TSV file, gzipped or not, as a stream of numbered rows."""
+
+import csv
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from operator import itemgetter
+from typing import IO, TextIO
+
+from feedsite.errors import Invalid
+from timelines.importing.header import Columns, find_layout
+
+HEAD_LINES = 30
+MAX_LINE_LENGTH = 100_000
+GZIP_MAGIC = b"\x1f\x8b"
+
+# The line it starts on, then its cells in the order of `Columns.names`, or why it has none.
+Row = tuple[int, tuple[str, ...] | Invalid]
+
+
+def read_rows(
+    file: IO[bytes], columns: Columns, encoding: str, note: Callable[[str], object]
+) -> Iterator[Row]:
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    stream = gzip.GzipFile(fileobj=buffered) if buffered.peek(2)[:2] == GZIP_MAGIC else buffered
+    try:
+        yield from _parse(_lines(io.TextIOWrapper(stream, encoding=encoding)), columns, note)
+    except UnicodeError as error:
+        raise Invalid(
+            f"The file is not {encoding.removesuffix('-sig')} text ({error}). Save it as UTF-8, or"
+            " name its encoding, as in --encoding cp1252 or --encoding utf-16."
+        ) from None
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise Invalid(f"The gzip file is damaged or cut short: {error}.") from None
+
+
+def _lines(text: TextIO) -> Iterator[str]:
+    while line := text.readline(MAX_LINE_LENGTH):
+        if len(line) == MAX_LINE_LENGTH:
+            raise Invalid(f"A line is over {MAX_LINE_LENGTH:,} characters long: {line[:60]!r}.")
+        yield line
+
+
+def _parse(lines: Iterator[str], columns: Columns, note: Callable[[str], object]) -> Iterator[Row]:
+    head = list(islice(lines, HEAD_LINES))
+    if head and "\0" in head[0]:
+        raise UnicodeError("its first line has NUL bytes")
+    layout = find_layout(head, columns)
+    if unknown := [name for name in layout.names if name and name not in columns.names]:
+        note(f"Ignoring the columns {', '.join(unknown)}. Known: {', '.join(columns.names)}.")
+    width = len(layout.names)
+    # A column that the file lacks reads from one empty cell added to each row.
+    places = [layout.names.index(name) if name in layout.names else width for name in columns.names]
+    pick, header = itemgetter(*places), [*layout.names]
+    named_width = max(place for place, name in enumerate(header) if name) + 1
+    padding = [""] * (width + 1)
+    reader = csv.reader(
+        chain(head[layout.skipped :], lines),
+        delimiter=layout.delimiter,
+        skipinitialspace=layout.spaced,
+        strict=True,
+    )
+    while True:
+        line = layout.skipped + reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            last = layout.skipped + reader.line_num
+            reach = f", which runs to line {last}," if last > line else ""
+            yield line, Invalid(f"The row{reach} has a stray or unclosed quote ({error}).")
+            continue
+        if len(cells) > named_width and "".join(cells[named_width:]).strip():
+            problem = f"The row has {len(cells)} cells, not {named_width}."
+            yield (
+                line,
+                Invalid(f"{problem} Put quotes around text that holds {layout.delimiter!r}."),
+            )
+        elif "".join(cells).strip():
+            yield line, pick(cells[:width] + padding)

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from feedsite.errors import Refusal
+from graph.tokens import LOGIN_LIFETIME, Scope, issue_token
+from timelines.demo.seeding import ADMIN, READER, demo_password, ensure_community
+
+
+class Command(BaseCommand):
+    help = "Seeds an empty database with the demo community, and prints how to log in to it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--url", default="http://127.0.0.1:8000", help="where the site runs")
+
+    def handle(self, *args: Any, url: str, **options: Any) -> None:
+        try:
+            reader = ensure_community()
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from None
+        token = issue_token(reader.id, list(Scope), LOGIN_LIFETIME).secret
+        self.stdout.write(
+            f"Log in:  {READER} / {demo_password(READER)}  at {url}/\n"
+            f"Admin:   {ADMIN} / {demo_password(ADMIN)}  at {url}/admin/\n\n"
+            f"curl -H 'Authorization: Bearer {token}' '{url}/v1/feed?limit=3'"
+        )

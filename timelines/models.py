@@ -1,0 +1,18 @@
+from django.db import models
+
+from graph.models import Account
+
+
+class PulledAuthor(models.Model):
+    """An author with recent posts that were not pushed: readers must merge in their stream."""
+
+    author = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="+")
+    stream_version = models.BigIntegerField(help_text="The oldest stream that has those posts.")
+    list_version = models.BigIntegerField(help_text="The list's version when this row changed.")
+    pulled_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(name="pulled_author_changed_since", fields=["list_version"])]
+
+    def __str__(self) -> str:
+        return f"pulled author {self.author_id}"

@@ -1,0 +1,47 @@
+"""The home page: the feed, under a form to post."""
+
+import uuid
+from typing import cast
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from feedsite.errors import Invalid, Refusal
+from feedsite.paging import DEFAULT_LIMIT
+from graph.gate import viewer_for
+from posts.content import MAX_CONTENT_LENGTH
+from posts.writing import Draft, create_post
+from timelines.feed import read_feed
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def home(request: HttpRequest) -> HttpResponse:
+    account_id = cast("int", request.user.pk)
+    # Browsers send a line break as two characters, but count it as one.
+    content = request.POST.get("content", "").replace("\r\n", "\n")
+    problem = None
+    if request.method == "POST":
+        try:
+            create_post(account_id, Draft(content), request.POST.get("key"))
+            return redirect("home")
+        except Refusal as refusal:
+            problem = refusal
+    try:
+        page = read_feed(viewer_for(account_id), DEFAULT_LIMIT, request.GET.get("cursor"))
+    except Invalid:
+        return redirect("home")
+    context = {
+        "page": page,
+        "content": content,
+        "problem": problem,
+        "max_length": MAX_CONTENT_LENGTH,
+        "key": uuid.uuid4(),  # So that a double click posts once.
+    }
+    return render(
+        request, "timelines/home.html", context, status=problem.status if problem else 200
+    )

@@ -1,0 +1,17 @@
+SELECT post.author_id,
+       post.deleted_at IS NOT NULL,
+       post.route,
+       author.follower_count,
+       (
+           SELECT count(*)
+           FROM (
+               SELECT FROM posts_post AS recent
+               WHERE recent.author_id = post.author_id
+                 AND recent.deleted_at IS NULL
+                 AND recent.id > (extract(epoch FROM now() - interval '1 hour') * 1000)::bigint << 20
+               LIMIT 1000
+           ) AS bounded
+       )
+FROM posts_post AS post
+JOIN graph_account AS author ON author.id = post.author_id
+WHERE post.id = %(post)s
