@@ -1,5 +1,7 @@
 import os
 import shlex
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -66,11 +68,13 @@ class Command(BaseCommand):
         self.check()
 
     def _announce(self, url: str, welcome: str, directory: DataDirectory) -> None:
-        aim = f"FEED_DATA_DIR={shlex.quote(str(directory.path))}"
+        # After `make demo`, the command is in a .venv that is not on PATH.
+        program = "feedsite" if shutil.which("feedsite") == sys.argv[0] else sys.argv[0]
+        aim = f"FEED_DATA_DIR={shlex.quote(str(directory.path))} {shlex.quote(program)}"
         paragraphs = [
             f"Feedsite is running at {url}",
             welcome.strip("\n"),
-            f"To aim another command at this data: {aim} feedsite COMMAND",
+            f"To aim another command at this data: {aim} COMMAND",
             "Ctrl-C stops everything.",
         ]
         self.stdout.write("\n" + "\n\n".join(filter(None, paragraphs)))
