@@ -19,14 +19,15 @@ def read_sql(package: str, name: str) -> str:
 def query(statement: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters)
-        return cursor.fetchall()
+        rows: list[Row] = cursor.fetchall()
+    return rows
 
 
 def execute(statement: str, parameters: Mapping[str, Any] | None = None) -> int:
     """Runs a statement and returns how many rows it changed."""
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters)
-        return cursor.rowcount
+        return int(cursor.rowcount)
 
 
 def copy_rows(table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:

@@ -7,7 +7,6 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from django.db import models
-from django.db.models.functions import Now
 
 SEQUENCE_BITS = 20
 MAX_ID = 2**63 - 1
@@ -37,7 +36,7 @@ class NextVersion(models.Func):
 def creation_time_field() -> "models.GeneratedField":
     """`created_at`, derived from the id so that the two can never order rows differently."""
     return models.GeneratedField(
-        expression=models.Func("id", function="feed_id_time", output_field=Now.output_field),
+        expression=models.Func("id", function="feed_id_time", output_field=models.DateTimeField()),
         output_field=models.DateTimeField(),
         db_persist=True,
     )

@@ -100,5 +100,5 @@ def viewer_for(account_id: int) -> Viewer:
 
 
 def _viewer(row: Row) -> Viewer:
-    fields = [*row[3:-1], StaleKeys(row[-1])]
+    fields: Row = (*row[3:-1], StaleKeys(row[-1]))
     return Viewer(*fields)

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from kombu import Connection
 
@@ -65,7 +66,7 @@ class Relay:
 
     def _publish(self, broker: Connection, queue: Queue) -> int:
         if self._room.get(queue, 0) <= 0:
-            declared = app.amqp.queues[queue.name](broker.default_channel).queue_declare()
+            declared: Any = app.amqp.queues[queue.name](broker.default_channel).queue_declare()
             self._room[queue] = MAX_QUEUED_TASKS - declared.message_count
         if self._room[queue] <= 0:
             return 0

@@ -4,6 +4,7 @@ import os
 import secrets
 
 os.environ["FEED_REDIS_PREFIX"] = f"test-{secrets.token_hex(4)}"
+os.environ["FEED_HTTPS"] = "off"
 
 from feedsite.settings import *  # noqa: F403
 

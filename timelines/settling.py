@@ -3,11 +3,9 @@
 from datetime import timedelta
 
 import msgspec
-from django.db.models.functions import Greatest, Now
 
-from feedsite.database import query, read_sql
+from feedsite.database import execute, query, read_sql
 from graph.gate import Viewer
-from graph.models import SharedState
 from posts.writing import WRITING_MARKER_CLASS
 from timelines.signals import CONSUMER
 
@@ -20,7 +18,10 @@ _DELIVERED_THROUGH = read_sql("timelines", "delivered_through")
 
 def record_settled_mark() -> None:
     settled_id, _ = _measure()
-    SharedState.objects.update(settled_id=Greatest("settled_id", settled_id), settled_at=Now())
+    execute(
+        "UPDATE graph_sharedstate SET settled_id = greatest(settled_id, %(id)s), settled_at = now()",
+        {"id": settled_id},
+    )
 
 
 def with_fresh_mark(viewer: Viewer) -> Viewer:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -49,7 +50,11 @@ class Endpoint(APIView):
     def account_id(self, user: str) -> int:
         if user == "me":
             return self.caller.user_id
-        return find_account(parse_reference(user, "user")).id
+        reference = parse_reference(user, "user")
+        if reference.column == "external_id" and not settings.FEED_SHOW_EXTERNAL_IDS:
+            # Otherwise anyone could test which account has, say, a given e-mail address.
+            self.caller.require_service("Naming a user by external id")
+        return find_account(reference).id
 
     def paging(self, list_name: str) -> Paging:
         scope = f"{list_name} for {self.caller.viewer.account_id}"

@@ -57,7 +57,7 @@ def choose_handles(wishes: Mapping[str, str]) -> dict[str, str]:
     proposed = {external_id: fold_handle(wish) for external_id, wish in wishes.items()}
     attempt = 0
     while proposed:
-        owners = dict(
+        owners: dict[str, str | None] = dict(
             query(
                 "SELECT handle, external_id FROM graph_account WHERE handle = ANY(%(all)b::text[])",
                 {"all": list(proposed.values())},

@@ -61,7 +61,7 @@ class Report:
         )
         if self.created_accounts:
             text += (
-                f" Created {self.created_accounts:,} users, with handles derived from their ids."
+                f" Created {self.created_accounts:,} users, with handles made from their ids."
             )
         return text
 
