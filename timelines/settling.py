@@ -19,7 +19,8 @@ _DELIVERED_THROUGH = read_sql("timelines", "delivered_through")
 def record_settled_mark() -> None:
     settled_id, _ = _measure()
     execute(
-        "UPDATE graph_sharedstate SET settled_id = greatest(settled_id, %(id)s), settled_at = now()",
+        "UPDATE graph_sharedstate"
+        " SET settled_id = greatest(settled_id, %(id)s), settled_at = now()",
         {"id": settled_id},
     )
 

@@ -3,7 +3,7 @@
 import time
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import Resolver404, get_resolver
 from prometheus_client import Histogram
 from rest_framework.response import Response
@@ -32,6 +32,8 @@ def api_middleware(get_response: Handler) -> Handler:
         except Exception as error:
             response = failure_response(error)
         response["Cache-Control"] = "no-store"
+        if response.content:
+            response["Content-Length"] = len(response.content)
         route = request.resolver_match.route if request.resolver_match else "unknown"
         method = request.method if request.method in METHODS else "other"
         LATENCY.labels(route, method, response.status_code).observe(time.perf_counter() - started)
@@ -40,7 +42,7 @@ def api_middleware(get_response: Handler) -> Handler:
     return middleware
 
 
-def _dispatch(request: HttpRequest) -> HttpResponseBase:
+def _dispatch(request: HttpRequest) -> HttpResponse:
     request.get_host()  # Applies ALLOWED_HOSTS.
     try:
         request.resolver_match = match = get_resolver(settings.API_URLCONF).resolve(
@@ -49,5 +51,5 @@ def _dispatch(request: HttpRequest) -> HttpResponseBase:
     except Resolver404:
         hint = " Addresses have no trailing slash." if request.path_info.endswith("/") else ""
         raise NotFound(f"The API has no such address.{hint}", code="unknown_address") from None
-    response: HttpResponseBase = match.func(request, **match.kwargs)
+    response: HttpResponse = match.func(request, **match.kwargs)
     return response.render() if isinstance(response, Response) else response

@@ -18,8 +18,8 @@ def add_followers(author_id, count):
     """Many new followers at once. Returns their ids."""
     rows = query(
         "INSERT INTO graph_account (handle, password, is_superuser)"
-        " SELECT 'f' || left(md5(random()::text), 20), '!', false FROM generate_series(1, %(count)s)"
-        " RETURNING id",
+        " SELECT 'f' || left(md5(random()::text), 20), '!', false"
+        " FROM generate_series(1, %(count)s) RETURNING id",
         {"count": count},
     )
     ids = [id_ for (id_,) in rows]

@@ -60,9 +60,7 @@ class Report:
             f" {self.counts[Outcome.REJECTED]:,} rejected."
         )
         if self.created_accounts:
-            text += (
-                f" Created {self.created_accounts:,} users, with handles made from their ids."
-            )
+            text += f" Created {self.created_accounts:,} users, with handles made from their ids."
         return text
 
 

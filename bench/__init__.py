@@ -1,0 +1,1 @@
+"""Measures Feedsite beside conventional designs. Run it with `make bench`."""

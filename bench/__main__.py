@@ -1,0 +1,42 @@
+import argparse
+import os
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+
+from feedsite.launcher.stack import running_stack
+
+PARTS = ("exactness", "reads", "writes")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make bench", description="See docs/performance.md.")
+    parser.add_argument("--follows", type=Path, help="a real follow graph; default: a made-up one")
+    parser.add_argument("--posts", type=int, default=1_000_000)
+    parser.add_argument("--readers", type=int, default=1000)
+    parser.add_argument("--seconds", type=float, default=4, help="of each of the three rounds")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--keep", type=Path, help="build the data here, and reuse it next time")
+    options = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory(prefix="feedsite-bench-") as scratch,
+        running_stack(options.keep or Path(scratch)) as stack,
+    ):
+        # Always servers of its own: the benchmark truncates and floods them.
+        os.environ.update(
+            stack.environment,
+            CELERY_BROKER_URL="",
+            DJANGO_SETTINGS_MODULE="bench.settings",
+            ALLOWED_HOSTS="127.0.0.1",
+            FEED_HTTPS="off",
+        )
+        django.setup()
+        call_command("migrate", verbosity=0)
+        import_module("bench.run").run(options, Path(scratch))
+
+
+main()

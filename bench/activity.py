@@ -1,0 +1,35 @@
+"""Live writes on top of the imported history, so that feeds hold pushed and pulled posts."""
+
+import random
+from collections.abc import Sequence
+
+from bench.client import Client, User, wait_until_drained
+from bench.dataset import CELEBRITIES, sentence
+from bench.report import Mismatch
+from graph.models import Account, Follow
+from posts.models import Post, Route
+
+POSTS_FOR_EACH_READER = 3
+CELEBRITY_ROUNDS = 2
+EDITED_OR_DELETED = 0.05
+
+
+def stir(client: Client, readers: Sequence[User], chance: random.Random) -> None:
+    stars = [star.id for star in Account.objects.filter(external_id__in=CELEBRITIES)]
+    authors = stars * CELEBRITY_ROUNDS
+    for reader in readers:
+        client.call(reader, "GET", "/v1/feed")
+        follows = Follow.objects.filter(follower_id=reader.id).exclude(followee_id__in=stars)
+        followees = sorted(follows.values_list("followee_id", flat=True))
+        authors += chance.choices([reader.id, *followees], k=POSTS_FOR_EACH_READER)
+    chance.shuffle(authors)
+    for author in map(User.of, authors):
+        path = f"/v1/posts/p_{client.post(author, sentence(chance))}"
+        if author.id not in stars and chance.random() < EDITED_OR_DELETED:
+            client.call(author, "PATCH", path, {"content": sentence(chance)})
+            if chance.random() < 0.5:
+                client.call(author, "DELETE", path)
+    wait_until_drained(0.1)
+    pulled = Post.objects.filter(author_id__in=stars, deleted_at=None, route=Route.PULL)
+    if set(pulled.values_list("author_id", flat=True)) != set(stars):
+        raise Mismatch("The celebrities were not pulled. The graph needs 25,000 accounts or more.")

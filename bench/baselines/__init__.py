@@ -1,0 +1,1 @@
+"""Conventional Django feeds, served by the same process settings as the product."""

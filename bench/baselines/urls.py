@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+from bench.baselines import views
+
+urlpatterns = [
+    path("", include("feedsite.api.urls")),
+    path("v1/baseline/activity-stream", views.ActivityStream.as_view()),
+    path("v1/baseline/orm-pull", views.OrmPull.as_view()),
+    path("v1/baseline/push", views.ConventionalPush.as_view()),
+    path("v1/baseline/empty", views.Empty.as_view()),
+]

@@ -1,0 +1,73 @@
+"""A warm first page, beside the baselines, and what it costs in Redis memory."""
+
+from collections.abc import Sequence
+from statistics import mean, median
+
+from django_redis import get_redis_connection
+
+from bench.baselines.data import fill_activity_stream, fill_sorted_sets
+from bench.baselines.views import sorted_set_key
+from bench.client import Client, User
+from bench.report import Mismatch, figure, heading, target
+from feedsite.redis import link
+from graph.gate import viewer_for
+from graph.models import Account
+from timelines.store import TIMELINES, open_timeline
+
+ROUNDS = 3
+READERS_COMPARED = 50
+
+FEED = "/v1/feed"
+BASELINES = {
+    "django-activity-stream": "/v1/baseline/activity-stream",
+    "ORM pull": "/v1/baseline/orm-pull",
+    "conventional push": "/v1/baseline/push",
+}
+CEILING = {"an empty DRF view": "/v1/baseline/empty"}
+
+
+def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> None:
+    reader_ids = [reader.id for reader in readers]
+    fill_sorted_sets(reader_ids)
+    fill_activity_stream(reader_ids)
+    follows = Account.objects.filter(id__in=reader_ids).values_list("following_count", flat=True)
+    heading(f"A warm page of 20, requests a second ({mean(follows):.0f} follows a reader)")
+    for reader in readers:
+        client.call(reader, "GET", FEED)
+    for reader in readers[:READERS_COMPARED]:
+        _check_same_page(client, reader)
+    paths = {"Feedsite": FEED, **BASELINES, **CEILING}
+    rates: dict[str, list[float]] = {name: [] for name in paths}
+    for _ in range(ROUNDS):  # In turns, so that a noisy moment does not favour one of them.
+        for name, path in paths.items():
+            rates[name].append(client.requests_a_second(path, readers, seconds))
+    for name, measured in rates.items():
+        figure(name, f"{median(measured):,.0f}  ({min(measured):,.0f} to {max(measured):,.0f})")
+    best = max(median(rates[name]) for name in BASELINES)
+    target("Feedsite, in best baselines", median(rates["Feedsite"]) / best, least=4)
+    _measure_memory(reader_ids)
+
+
+def _check_same_page(client: Client, reader: User) -> None:
+    # The baselines order posts of one millisecond as they please, hence sets.
+    ours = {post["post_id"] for post in client.call(reader, "GET", FEED)["posts"]}
+    for name, path in BASELINES.items():
+        if ours != {f"p_{post['id']}" for post in client.call(reader, "GET", path)["posts"]}:
+            raise Mismatch(f"{name} gives u_{reader.id} another page.")
+
+
+def _measure_memory(reader_ids: Sequence[int]) -> None:
+    heading("Redis bytes a reference, key included")
+    redis = get_redis_connection()
+    references = 0
+    for reader_id in reader_ids:
+        value = redis.get(TIMELINES.of(reader_id))
+        timeline = open_timeline(value, link.stamp, viewer_for(reader_id).timeline_version)
+        if timeline is None:
+            raise Mismatch(f"u_{reader_id} has no timeline, so its pages were not warm.")
+        references += len(timeline.ascending)
+    keys = [sorted_set_key(reader_id) for reader_id in reader_ids]
+    theirs = sum(redis.memory_usage(key, samples=0) for key in keys) / sum(map(redis.zcard, keys))
+    figure("sorted sets", f"{theirs:.1f}")
+    ours = sum(map(redis.memory_usage, TIMELINES.of_each(reader_ids))) / references
+    target("timelines", ours, most=16)

@@ -1,0 +1,45 @@
+"""The benchmark's outline."""
+
+import os
+import platform
+import random
+from argparse import Namespace
+from pathlib import Path
+
+from bench import dataset
+from bench.activity import stir
+from bench.client import Client, User
+from bench.exactness import check_exactness
+from bench.reads import measure_reads
+from bench.writes import measure_writes
+from feedsite.database import query
+from feedsite.launcher.services import running_services
+from feedsite.redis import link
+from graph.models import Account
+from posts.models import Post
+
+
+def run(options: Namespace, scratch: Path) -> None:
+    info = link.info("server")
+    redis = f"Valkey {v}" if (v := info.get("valkey_version")) else f"Redis {info['redis_version']}"
+    print(
+        f"{os.cpu_count()} cores, Python {platform.python_version()},"
+        f" PostgreSQL {query('SHOW server_version')[0][0]}, {redis}"
+    )
+    if not Post.objects.exists():
+        dataset.build(options.follows, options.posts, random.Random(options.seed), scratch)
+    chance = random.Random(options.seed)
+    if {"exactness", "reads"} & set(options.only):
+        # Everyone in the graph follows the added celebrities; a reader follows someone else too.
+        accounts = Account.objects.filter(following_count__gt=dataset.CELEBRITIES_EACH)
+        ids = list(accounts.order_by("external_id").values_list("id", flat=True))
+        readers = [User.of(id_) for id_ in chance.sample(ids, options.readers)]
+        with running_services({}) as services:
+            client = Client(services.url)
+            stir(client, readers, chance)
+            if "exactness" in options.only:
+                check_exactness(client, readers)
+            if "reads" in options.only:
+                measure_reads(client, readers, options.seconds)
+    if "writes" in options.only:
+        measure_writes()
