@@ -1,12 +1,14 @@
 """HTTP clients for the benchmark's own server on loopback."""
 
-import asyncio
 import re
+import socket
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from itertools import cycle
+from selectors import EVENT_READ, DefaultSelector
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,9 +19,9 @@ from graph.tokens import LOGIN_LIFETIME, Scope, issue_token
 from outbox.backlog import measure_backlog
 
 CONNECTIONS = 8
-DRAIN_SECONDS = 60
+DRAIN_SECONDS = STALL_SECONDS = 60
 
-_LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
+_HEAD = re.compile(rb"HTTP/1.1 200 .*?content-length: (\d+).*?\r\n\r\n", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -54,32 +56,40 @@ class Client:
         return int(self.call(user, "POST", "/v1/posts", {"content": content})["post_id"][2:])
 
     def requests_a_second(self, path: str, users: Sequence[User], seconds: float) -> float:
-        """Keeps a few connections busy, each request as the next user."""
-        return asyncio.run(self._load(path, users, seconds))
+        """Keeps a few connections busy, each request as the next user.
 
-    async def _load(self, path: str, users: Sequence[User], seconds: float) -> float:
+        Bare sockets, because the load shares the machine's cores with what it measures.
+        """
         head = f"GET {path} HTTP/1.1\r\nHost: {self._address.netloc}\r\nAuthorization: Bearer "
         requests = cycle(f"{head}{user.token}\r\n\r\n".encode() for user in users)
-        started = time.perf_counter()
+        address = self._connection.host, self._connection.port
+        with ExitStack() as cleanup, DefaultSelector() as selector:
+            started, answered = time.perf_counter(), 0
+            for _ in range(CONNECTIONS):
+                line = cleanup.enter_context(socket.create_connection(address))
+                selector.register(line, EVENT_READ, line)
+                line.sendall(next(requests))
+            while selector.get_map():
+                ready = selector.select(STALL_SECONDS)
+                if not ready:
+                    raise Mismatch(f"{path} stopped answering.")
+                for key, _ in ready:
+                    _read_answer(key.data)
+                    answered += 1
+                    if time.perf_counter() - started < seconds:
+                        key.data.sendall(next(requests))
+                    else:
+                        selector.unregister(key.data)
+            return answered / (time.perf_counter() - started)
 
-        async def keep_busy() -> int:
-            reader, writer = await asyncio.open_connection(
-                self._address.hostname, self._address.port
-            )
-            answered = 0
-            while time.perf_counter() - started < seconds:
-                writer.write(next(requests))
-                headers = await reader.readuntil(b"\r\n\r\n")
-                length = _LENGTH.search(headers)
-                if not headers.startswith(b"HTTP/1.1 200") or length is None:
-                    raise Mismatch(f"{path} gave {headers!r}")
-                await reader.readexactly(int(length[1]))
-                answered += 1
-            writer.close()
-            return answered
 
-        busy = asyncio.gather(*(keep_busy() for _ in range(CONNECTIONS)))
-        return sum(await asyncio.wait_for(busy, seconds + 120)) / (time.perf_counter() - started)
+def _read_answer(line: socket.socket) -> None:
+    received = line.recv(2**16)
+    head = _HEAD.match(received)
+    if head is None:
+        raise Mismatch(f"The server answered {received[:300]!r}")
+    if missing := head.end() + int(head[1]) - len(received):
+        line.recv(missing, socket.MSG_WAITALL)
 
 
 def wait_until_drained(every_seconds: float = 0.005) -> None:

@@ -2,10 +2,12 @@
 
 import hmac
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from functools import cache
+from hashlib import blake2b
 from typing import TypeVar
 
 import msgspec
-from django.conf import settings
+from django.utils.crypto import salted_hmac
 
 from feedsite.errors import Invalid
 
@@ -35,6 +37,11 @@ def unseal(cursor: str, shape: type[State], scope: str, field: str = "cursor") -
 
 
 def _sign(body: bytes, scope: str) -> bytes:
-    # django.core.signing would cost a tenth of a feed page.
-    message = b"feedsite.cursor\0%b\0%b" % (scope.encode(), body)
-    return hmac.digest(settings.SECRET_KEY.encode(), message, "sha256")[:SIGNATURE_BYTES]
+    # Keyed BLAKE2 is a MAC. django.core.signing would cost a tenth of a feed page.
+    message = b"%b\0%b" % (scope.encode(), body)
+    return blake2b(message, key=_key(), digest_size=SIGNATURE_BYTES).digest()
+
+
+@cache
+def _key() -> bytes:
+    return salted_hmac("feedsite.cursors", "key", algorithm="sha256").digest()

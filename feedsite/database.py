@@ -1,13 +1,17 @@
 """Hand-written SQL, for the statements that the ORM cannot say or says too slowly."""
 
 import select
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections
+from psycopg.pq import TransactionStatus
 
 DATABASE_OUTAGES = (OperationalError, InterfaceError)
+
+IDLE = TransactionStatus.IDLE
 
 Row = tuple[Any, ...]
 
@@ -21,6 +25,22 @@ def query(statement: str, parameters: Mapping[str, Any] | None = None) -> list[R
         cursor.execute(statement, parameters)
         rows: list[Row] = cursor.fetchall()
     return rows
+
+
+class KeptQuery(threading.local):
+    """A query that runs on every request. Keeping its cursor saves a third of its cost."""
+
+    def __init__(self, statement: str) -> None:
+        self._statement = statement
+        self._cursor: Any = None
+
+    def one(self, parameters: Mapping[str, Any]) -> Row:
+        cursor = self._cursor
+        if cursor is None or cursor.cursor.connection is not cursor.db.connection:
+            self._cursor = cursor = connection.cursor()
+        cursor.execute(self._statement, parameters)
+        row: Row = cursor.cursor.fetchone()
+        return row
 
 
 def execute(statement: str, parameters: Mapping[str, Any] | None = None) -> int:
@@ -46,7 +66,7 @@ def id_array(ids: Iterable[int]) -> str:
 
 
 def forget_dropped_connection(**_signal: object) -> None:
-    """Closes a kept connection that the server has hung up on, so the next query reconnects.
+    """Closes a kept connection that is dropped or was left mid-way, so the next query reconnects.
 
     An idle connection has something to read only if it was closed. Looking costs no round
     trip, unlike CONN_HEALTH_CHECKS.
@@ -55,7 +75,7 @@ def forget_dropped_connection(**_signal: object) -> None:
     kept = database.connection
     if kept is None or database.in_atomic_block:
         return
-    if not kept.closed:
+    if not kept.closed and kept.autocommit and kept.pgconn.transaction_status == IDLE:
         poller = select.poll()
         poller.register(kept.fileno(), select.POLLIN)
         if not poller.poll(0):

@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
+import hiredis
 from django_redis import get_redis_connection
 from redis import exceptions
 from redis.connection import AbstractConnection
@@ -84,7 +85,9 @@ class Link(threading.local):
     def info(self, section: str) -> dict[str, str]:
         return _parse_info(self.call("INFO", section))
 
-    def _ask(self, connection: AbstractConnection, command: Sequence[Argument], now: float) -> Any:
+    def _ask(
+        self, connection: AbstractConnection, command: tuple[Argument, ...], now: float
+    ) -> Any:
         if not self._stamp or now - self._stamped_at > STAMP_REFRESH_SECONDS:
             info = _parse_info(_exchange(connection, ("INFO", "server", "replication")))
             history = f"{info['run_id']}{info['master_replid']}".encode()
@@ -93,8 +96,8 @@ class Link(threading.local):
         return _exchange(connection, command)
 
 
-def _exchange(connection: Any, command: Sequence[Argument]) -> Any:
-    connection.send_command(*command, check_health=False)
+def _exchange(connection: Any, command: tuple[Argument, ...]) -> Any:
+    connection.send_packed_command([hiredis.pack_command(command)], check_health=False)
     return connection.read_response()
 
 

@@ -137,7 +137,7 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["graph.api.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": [],
     "DEFAULT_PARSER_CLASSES": ["feedsite.api.codec.Parser"],
-    "DEFAULT_RENDERER_CLASSES": ["feedsite.api.codec.Renderer"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "feedsite.api.codec.JsonOnly",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "feedsite.api.failures.handle_exception",

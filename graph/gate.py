@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from feedsite.database import Row, query, read_sql
+from feedsite.database import KeptQuery, Row, read_sql
 from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from graph.references import Reference
 from graph.tokens import Scope, digest_of
@@ -18,8 +18,9 @@ from outbox.invalidation import MAX_REPORTED, StaleKeys
 NOBODY = 0
 
 
-def _statement(account_condition: str) -> str:
-    return read_sql("graph", "gate").format(account=account_condition, stale_limit=MAX_REPORTED + 1)
+def _statement(account_condition: str) -> KeptQuery:
+    template = read_sql("graph", "gate")
+    return KeptQuery(template.format(account=account_condition, stale_limit=MAX_REPORTED + 1))
 
 
 _AS_TOKEN_OWNER = _statement("account.id = token.account_id")
@@ -80,9 +81,9 @@ class Caller(msgspec.Struct, frozen=True):
 def admit(secret: str, act_as: Reference | None = None) -> Caller:
     digest = digest_of(secret)
     if act_as is None:
-        (row,) = query(_AS_TOKEN_OWNER, {"digest": digest})
+        row = _AS_TOKEN_OWNER.one({"digest": digest})
     else:
-        (row,) = query(_AS_NAMED[act_as.column], {"digest": digest, "named": act_as.value})
+        row = _AS_NAMED[act_as.column].one({"digest": digest, "named": act_as.value})
     if row[0] is None:
         raise Unauthenticated("The token is unknown, expired or revoked.", code="invalid_token")
     caller = Caller(row[0], row[1], row[2], _viewer(row))
@@ -95,7 +96,7 @@ def admit(secret: str, act_as: Reference | None = None) -> Caller:
 
 def viewer_for(account_id: int) -> Viewer:
     """The gate for someone who is already known, as on a page."""
-    (row,) = query(_AS_NAMED["id"], {"digest": b"", "named": account_id})
+    row = _AS_NAMED["id"].one({"digest": b"", "named": account_id})
     return _viewer(row)
 
 

@@ -6,12 +6,13 @@ None has to merge celebrities, apply the feed rule or sign a cursor.
 from actstream import registry
 from actstream.models import user_stream
 from django.db.models import QuerySet
+from django.http import HttpResponse
 from django_redis import get_redis_connection
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from feedsite.api.codec import answer
 from feedsite.paging import DEFAULT_LIMIT
 from graph.api.endpoint import Endpoint
 from graph.models import Account, Follow
@@ -49,8 +50,8 @@ def _posts() -> QuerySet[Post]:
     return live.select_related("author").only(*columns).order_by("-id")
 
 
-def _page(posts: QuerySet[Post]) -> Response:
-    return Response({"posts": PostSerializer(posts, many=True).data})
+def _page(posts: QuerySet[Post]) -> HttpResponse:
+    return answer({"posts": list(PostSerializer(posts, many=True).data)})
 
 
 class Baseline(Endpoint):
@@ -58,21 +59,21 @@ class Baseline(Endpoint):
 
 
 class ActivityStream(Baseline):
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         actions = user_stream(Account(id=self.caller.user_id), with_user_activity=True)
         ids = actions.prefetch_related(None).values_list("action_object_object_id", flat=True)
         return _page(_posts().filter(id__in=list(ids[:DEFAULT_LIMIT])))
 
 
 class OrmPull(Baseline):
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         reader_id = self.caller.user_id
         follows = Follow.objects.filter(follower_id=reader_id).values_list("followee_id", flat=True)
         return _page(_posts().filter(author_id__in=[reader_id, *follows])[:DEFAULT_LIMIT])
 
 
 class ConventionalPush(Baseline):
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         key = sorted_set_key(self.caller.user_id)
         ids = get_redis_connection().zrevrange(key, 0, DEFAULT_LIMIT - 1)
         return _page(_posts().filter(id__in=[int(id_) for id_ in ids]))
@@ -81,5 +82,5 @@ class ConventionalPush(Baseline):
 class Empty(APIView):
     authentication_classes = ()
 
-    def get(self, request: Request) -> Response:
-        return Response({"posts": []})
+    def get(self, request: Request) -> HttpResponse:
+        return answer({"posts": []})

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 import msgspec
+from django.http import HttpResponse
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.parsers import BaseParser, JSONParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from feedsite.errors import Invalid
+
+MEDIA_TYPE = "application/json"
 
 
 class Parser(JSONParser):
@@ -28,18 +31,14 @@ class Parser(JSONParser):
             raise Invalid(message, code="invalid_json") from None
 
 
-class Renderer(BaseRenderer):
-    media_type = "application/json"
-    format = "json"
-    charset = None
-
-    def render(
-        self,
-        data: Any,
-        accepted_media_type: str | None = None,
-        renderer_context: Mapping[str, Any] | None = None,
-    ) -> bytes:
-        return b"" if data is None else msgspec.json.encode(data)
+def answer(data: object = None, status: int = 200) -> HttpResponse:
+    """A JSON response, or 204 for no data. DRF's Response would cost a tenth of a feed page."""
+    if data is None:
+        return HttpResponse(status=204)
+    body = msgspec.json.encode(data)
+    response = HttpResponse(body, status=status, content_type=MEDIA_TYPE, charset="utf-8")
+    response["Content-Length"] = len(body)
+    return response
 
 
 class JsonOnly(BaseContentNegotiation):
@@ -51,4 +50,4 @@ class JsonOnly(BaseContentNegotiation):
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
     ) -> tuple[BaseRenderer, str]:
-        return next(iter(renderers)), Renderer.media_type
+        return next(iter(renderers)), MEDIA_TYPE

@@ -3,13 +3,13 @@
 import logging
 from typing import Any
 
-import msgspec
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, SuspiciousOperation
 from django.core.signals import got_request_exception
 from django.http import HttpResponse, UnreadablePostError
 from rest_framework import exceptions
 
+from feedsite.api.codec import answer
 from feedsite.database import DATABASE_OUTAGES
 from feedsite.errors import Invalid, Refusal, TooLarge, Unauthenticated, Unavailable
 
@@ -23,9 +23,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
 def failure_response(error: Exception) -> HttpResponse:
     refusal = _as_refusal(error)
     body = {"error": {"code": refusal.code, "message": refusal.message, "field": refusal.field}}
-    response = HttpResponse(
-        msgspec.json.encode(body), status=refusal.status, content_type="application/json"
-    )
+    response = answer(body, refusal.status)
     if isinstance(refusal, Unauthenticated):
         response["WWW-Authenticate"] = "Bearer"
     if isinstance(refusal, Unavailable):

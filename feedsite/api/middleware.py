@@ -1,12 +1,12 @@
 """Serves the API, and keeps its requests out of the middleware that only pages need."""
 
 import time
+from functools import lru_cache
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.urls import Resolver404, get_resolver
+from django.urls import Resolver404, ResolverMatch, get_resolver
 from prometheus_client import Histogram
-from rest_framework.response import Response
 
 from feedsite.api.failures import failure_response
 from feedsite.errors import NotFound
@@ -32,8 +32,6 @@ def api_middleware(get_response: Handler) -> Handler:
         except Exception as error:
             response = failure_response(error)
         response["Cache-Control"] = "no-store"
-        if response.content:
-            response["Content-Length"] = len(response.content)
         route = request.resolver_match.route if request.resolver_match else "unknown"
         method = request.method if request.method in METHODS else "other"
         LATENCY.labels(route, method, response.status_code).observe(time.perf_counter() - started)
@@ -44,12 +42,15 @@ def api_middleware(get_response: Handler) -> Handler:
 
 def _dispatch(request: HttpRequest) -> HttpResponse:
     request.get_host()  # Applies ALLOWED_HOSTS.
-    try:
-        request.resolver_match = match = get_resolver(settings.API_URLCONF).resolve(
-            request.path_info
-        )
-    except Resolver404:
-        hint = " Addresses have no trailing slash." if request.path_info.endswith("/") else ""
-        raise NotFound(f"The API has no such address.{hint}", code="unknown_address") from None
+    request.resolver_match = match = _resolve(request.path_info)
     response: HttpResponse = match.func(request, **match.kwargs)
-    return response.render() if isinstance(response, Response) else response
+    return response
+
+
+@lru_cache(maxsize=256)
+def _resolve(path: str) -> ResolverMatch:
+    try:
+        return get_resolver(settings.API_URLCONF).resolve(path)
+    except Resolver404:
+        hint = " Addresses have no trailing slash." if path.endswith("/") else ""
+        raise NotFound(f"The API has no such address.{hint}", code="unknown_address") from None

@@ -1,9 +1,10 @@
 """The base of every API view."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.conf import settings
+from django.utils.functional import cached_property
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -26,6 +27,10 @@ class Endpoint(APIView):
     # Methods that may be called with no token at all.
     open_methods: ClassVar[tuple[str, ...]] = ()
 
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """There are no formats or versions to negotiate."""
+        self.check_permissions(request)
+
     def check_permissions(self, request: Request) -> None:
         method = "GET" if request.method == "HEAD" else str(request.method)
         if method in self.open_methods and caller_of(request) is None:
@@ -40,7 +45,7 @@ class Endpoint(APIView):
     def default_response_headers(self) -> dict[str, str]:
         return {"Allow": ", ".join(self.scopes)}
 
-    @property
+    @cached_property
     def caller(self) -> Caller:
         caller = caller_of(self.request)
         if caller is None:

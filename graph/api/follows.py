@@ -1,6 +1,7 @@
+from django.http import HttpResponse
 from rest_framework.request import Request
-from rest_framework.response import Response
 
+from feedsite.api.codec import answer
 from graph.api.users import PeopleEndpoint
 from graph.follows import follow, unfollow
 from graph.tokens import Scope
@@ -9,29 +10,29 @@ from graph.tokens import Scope
 class Following(PeopleEndpoint):
     scopes = {"PUT": Scope.ENGAGE, "DELETE": Scope.ENGAGE}
 
-    def put(self, request: Request, user: str) -> Response:
+    def put(self, request: Request, user: str) -> HttpResponse:
         followee_id = self.account_id(user)
         follow(self.caller.user_id, followee_id)
         return self.person_response(followee_id)
 
-    def delete(self, request: Request, user: str) -> Response:
+    def delete(self, request: Request, user: str) -> HttpResponse:
         unfollow(self.caller.user_id, self.account_id(user))
-        return Response(status=204)
+        return answer()
 
 
 class FollowerList(PeopleEndpoint):
     scopes = {"GET": Scope.READ}
 
-    def get(self, request: Request, user: str) -> Response:
+    def get(self, request: Request, user: str) -> HttpResponse:
         account_id = self.account_id(user)
         page = self.directory.followers(account_id, self.paging(f"followers of {account_id}"))
-        return Response(page.as_json("users"))
+        return answer(page.as_json("users"))
 
 
 class FollowingList(PeopleEndpoint):
     scopes = {"GET": Scope.READ}
 
-    def get(self, request: Request, user: str) -> Response:
+    def get(self, request: Request, user: str) -> HttpResponse:
         account_id = self.account_id(user)
         page = self.directory.following(account_id, self.paging(f"followed by {account_id}"))
-        return Response(page.as_json("users"))
+        return answer(page.as_json("users"))

@@ -1,9 +1,10 @@
 from datetime import timedelta
 
+from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
+from feedsite.api.codec import answer
 from feedsite.api.inputs import Body, Text
 from feedsite.errors import Invalid
 from feedsite.ids import USER, format_time
@@ -33,7 +34,7 @@ class Tokens(Endpoint):
     scopes = {"POST": None}
     open_methods = ("POST",)
 
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         if caller_of(request) is None or "handle" in request.data:
             body = Login.read(request)
             lifetime = timedelta(seconds=body.get("expires_in", 0)) or tokens.LOGIN_LIFETIME
@@ -46,19 +47,19 @@ class Tokens(Endpoint):
             lifetime = timedelta(seconds=body.get("expires_in", 0)) or tokens.DELEGATED_LIFETIME
             scopes = body.get("scopes", tokens.DELEGATED_SCOPES)
             issued = tokens.issue_token(self.caller.user_id, scopes, lifetime)
-        answer = {
+        token = {
             "token": issued.secret,
             "user_id": f"{USER}{issued.account_id}",
             "scopes": issued.scopes,
             "expires_at": format_time(issued.expires_at),
         }
-        return Response(answer, status=201)
+        return answer(token, status=201)
 
 
 class CurrentToken(Endpoint):
     scopes = {"DELETE": None}
 
-    def delete(self, request: Request) -> Response:
+    def delete(self, request: Request) -> HttpResponse:
         if self.caller.is_service and self.caller.viewer.account_id:
             # A backend that logs a user out this way would otherwise lock itself out.
             raise Invalid(
@@ -67,14 +68,14 @@ class CurrentToken(Endpoint):
                 field="X-Act-As",
             )
         tokens.revoke_token(self.caller.token_id)
-        return Response(status=204)
+        return answer()
 
 
 class UserTokens(Endpoint):
     scopes = {"DELETE": Scope.ACCOUNT}
 
-    def delete(self, request: Request, user: str) -> Response:
+    def delete(self, request: Request, user: str) -> HttpResponse:
         account_id = self.account_id(user)
         self.caller.require_control_of(account_id)
         tokens.revoke_all_tokens(account_id)
-        return Response(status=204)
+        return answer()

@@ -1,7 +1,8 @@
 from django.conf import settings
+from django.http import HttpResponse
 from rest_framework.request import Request
-from rest_framework.response import Response
 
+from feedsite.api.codec import answer
 from feedsite.api.inputs import Body, Text
 from graph.accounts import create_account
 from graph.api.authentication import caller_of
@@ -21,8 +22,8 @@ class PeopleEndpoint(Endpoint):
             caller.viewer.account_id, caller.is_service or settings.FEED_SHOW_EXTERNAL_IDS
         )
 
-    def person_response(self, account_id: int, status: int = 200) -> Response:
-        return Response(self.directory.describe([account_id])[0], status=status)
+    def person_response(self, account_id: int, status: int = 200) -> HttpResponse:
+        return answer(self.directory.describe([account_id])[0], status=status)
 
 
 class NewUser(Body):
@@ -38,7 +39,7 @@ class Users(PeopleEndpoint):
     scopes = {"POST": Scope.ACCOUNT}
     open_methods = ("POST",)
 
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         if not settings.FEED_OPEN_SIGNUP:
             self.caller.require_service("Sign-up is closed, so creating a user")
         fields = NewUser.read(request)
@@ -50,5 +51,5 @@ class Users(PeopleEndpoint):
 class User(PeopleEndpoint):
     scopes = {"GET": Scope.READ}
 
-    def get(self, request: Request, user: str) -> Response:
+    def get(self, request: Request, user: str) -> HttpResponse:
         return self.person_response(self.account_id(user))

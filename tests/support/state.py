@@ -6,7 +6,6 @@ from unittest import mock
 from django.apps import apps
 from django.conf import settings
 from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
 from django_redis import get_redis_connection
 
 from feedsite import redis as redis_access
@@ -71,17 +70,20 @@ def redis_down():
 @contextmanager
 def round_trips():
     """Records the SQL statements and Redis commands that this thread sends."""
-    trips = mock.Mock(redis=[])
+    trips = mock.Mock(redis=[], sql=[])
     ask = link._ask
 
     def recording(connection, command, now):
         trips.redis.append(command[0])
         return ask(connection, command, now)
 
+    def recording_sql(run, statement, *rest):
+        trips.sql.append(statement)
+        return run(statement, *rest)
+
     link._ask = recording
     try:
-        with CaptureQueriesContext(connection) as captured:
+        with connection.execute_wrapper(recording_sql):
             yield trips
-        trips.sql = [statement["sql"] for statement in captured]
     finally:
         del link._ask

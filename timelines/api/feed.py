@@ -1,6 +1,7 @@
+from django.http import HttpResponse
 from rest_framework.request import Request
-from rest_framework.response import Response
 
+from feedsite.api.codec import answer
 from feedsite.api.inputs import read_limit
 from feedsite.errors import Invalid
 from graph.api.endpoint import Endpoint
@@ -11,7 +12,7 @@ from timelines.feed import CHRONOLOGICAL, poll_feed, read_feed
 class Feed(Endpoint):
     scopes = {"GET": Scope.READ}
 
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         viewer, query = self.caller.user_viewer, request.query_params
         cursor, since = query.get("cursor"), query.get("since")
         if (query.get("mode") or CHRONOLOGICAL) != CHRONOLOGICAL:
@@ -21,5 +22,5 @@ class Feed(Endpoint):
                 "Send cursor for older posts or since for newer, not both.", field="since"
             )
         if since:
-            return Response(poll_feed(viewer, read_limit(request), since))
-        return Response(read_feed(viewer, read_limit(request), cursor))
+            return answer(poll_feed(viewer, read_limit(request), since))
+        return answer(read_feed(viewer, read_limit(request), cursor))

@@ -9,8 +9,8 @@ from django.http import HttpResponse
 from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 from rest_framework.request import Request
-from rest_framework.response import Response
 
+from feedsite.api.codec import answer
 from graph.api.authentication import bearer_secret
 from graph.api.endpoint import Endpoint
 from graph.tokens import Scope
@@ -21,9 +21,9 @@ from timelines.models import PulledAuthor
 class Status(Endpoint):
     scopes = {"GET": Scope.READ}
 
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         self.caller.require_service()
-        return Response(
+        return answer(
             {
                 "outbox": measure_backlog(),
                 "pulled_authors": PulledAuthor.objects.count(),
@@ -35,10 +35,8 @@ class Status(Endpoint):
 class Metrics(Endpoint):
     scopes = {"GET": Scope.READ}
 
-    def perform_authentication(self, request: Request) -> None:
-        """Left until it is needed, so that the metrics token works without PostgreSQL."""
-
     def check_permissions(self, request: Request) -> None:
+        # Tried before the gate, so that the metrics token works without PostgreSQL.
         secret, token = bearer_secret(request) or "", settings.FEED_METRICS_TOKEN
         if not (token and hmac.compare_digest(secret.encode(), token.encode())):
             super().check_permissions(request)
