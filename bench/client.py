@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from bench.report import Mismatch
+from graph.models import Account
 from graph.tokens import LOGIN_LIFETIME, Scope, issue_token
 from outbox.backlog import measure_backlog
 
@@ -31,7 +32,10 @@ class User:
 
     @classmethod
     def of(cls, account_id: int) -> "User":
-        return cls(account_id, issue_token(account_id, list(Scope), LOGIN_LIFETIME).secret)
+        return cls(
+            account_id,
+            issue_token(Account.objects.get(id=account_id), list(Scope), LOGIN_LIFETIME).secret,
+        )
 
 
 class Client:

@@ -1,5 +1,6 @@
 """Reads settings from the environment and `.env`, and refuses a bad value by name."""
 
+import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 
@@ -35,3 +36,11 @@ def read_networks(name: str) -> list[IPv4Network | IPv6Network]:
         return [ip_network(entry.strip()) for entry in env.list(name, default=[])]
     except ValueError as error:
         raise ImproperlyConfigured(f"{name} takes addresses or networks: {error}.") from error
+
+
+def read_rate(name: str, default: str) -> tuple[int, int]:
+    value = env.str(name, "").strip() or default
+    match = re.fullmatch(r"([1-9][0-9]{0,8})/([1-9][0-9]{0,8})", value)
+    if match is None:
+        raise ImproperlyConfigured(f"{name} must be COUNT/SECONDS, like {default}, not {value!r}.")
+    return int(match[1]), int(match[2])

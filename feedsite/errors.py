@@ -1,15 +1,23 @@
 """The ways a request is refused. Entry points translate them: to JSON, a page or a message."""
 
+from django.http import HttpResponse
+
 
 class Refusal(Exception):
     status: int
     code: str
+    retry_after: int | None = None
 
     def __init__(self, message: str, *, code: str | None = None, field: str | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.code = code or self.code
         self.field = field
+
+    def with_headers(self, response: HttpResponse) -> HttpResponse:
+        if self.retry_after is not None:
+            response["Retry-After"] = self.retry_after
+        return response
 
 
 class Invalid(Refusal):
@@ -36,6 +44,18 @@ class TooLarge(Refusal):
     status, code = 413, "too_large"
 
 
+class RateLimited(Refusal):
+    status, code = 429, "rate_limited"
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class Unavailable(Refusal):
     status, code = 503, "unavailable"
     retry_after = 2
+
+
+def database_unavailable() -> Unavailable:
+    return Unavailable("The database is unavailable. Try again shortly.")

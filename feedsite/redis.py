@@ -26,6 +26,7 @@ STAMP_REFRESH_SECONDS = 60
 REST_SECONDS = 2
 
 Argument = bytes | str | int | float
+Command = tuple[Argument, ...]
 
 logger = logging.getLogger(__name__)
 
@@ -57,18 +58,22 @@ class Link(threading.local):
         return self._stamp
 
     def call(self, *command: Argument) -> Any:
+        return self.call_many(command)[0]
+
+    def call_many(self, *commands: Command) -> list[Any]:
+        """One round trip."""
         now = time.monotonic()
         if now < self._resting_until:
             raise RedisUnavailable("Redis failed a moment ago")
         try:
             if self._connection is not None:
                 try:
-                    return self._ask(self._connection, command, now)
+                    return self._ask(self._connection, commands, now)
                 except exceptions.ConnectionError:
                     self.reset()  # Dropped while idle, as after a restart: try a new one.
             pool = get_redis_connection().connection_pool
             self._connection = connection = pool.connection_class(**pool.connection_kwargs)
-            return self._ask(connection, command, now)
+            return self._ask(connection, commands, now)
         except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
             logger.warning("Redis is unavailable: %s", error)
             self.reset()
@@ -86,19 +91,28 @@ class Link(threading.local):
         return _parse_info(self.call("INFO", section))
 
     def _ask(
-        self, connection: AbstractConnection, command: tuple[Argument, ...], now: float
-    ) -> Any:
+        self, connection: AbstractConnection, commands: Sequence[Command], now: float
+    ) -> list[Any]:
         if not self._stamp or now - self._stamped_at > STAMP_REFRESH_SECONDS:
-            info = _parse_info(_exchange(connection, ("INFO", "server", "replication")))
+            info = _parse_info(_exchange(connection, [("INFO", "server", "replication")])[0])
             history = f"{info['run_id']}{info['master_replid']}".encode()
             self._stamp = hashlib.blake2b(history, digest_size=STAMP_BYTES).digest()
             self._stamped_at = now
-        return _exchange(connection, command)
+        return _exchange(connection, commands)
 
 
-def _exchange(connection: Any, command: tuple[Argument, ...]) -> Any:
-    connection.send_packed_command([hiredis.pack_command(command)], check_health=False)
-    return connection.read_response()
+def _exchange(connection: Any, commands: Sequence[Command]) -> list[Any]:
+    packed = b"".join(map(hiredis.pack_command, commands))  # type: ignore[arg-type]
+    connection.send_packed_command([packed], check_health=False)
+    replies, failure = [], None
+    for _ in commands:  # Every reply is read, or the next caller would get this one's.
+        try:
+            replies.append(connection.read_response())
+        except exceptions.ResponseError as error:
+            failure = failure or error
+    if failure:
+        raise failure
+    return replies
 
 
 def _parse_info(reply: bytes) -> dict[str, str]:
@@ -127,3 +141,12 @@ class Script:
 def jittered(seconds: int) -> int:
     """Up to a fifth less, so that keys written together do not expire together."""
     return random.randint(seconds * 4 // 5, seconds)
+
+
+def read_values(keys: Sequence[bytes]) -> Sequence[bytes | None]:
+    """Without Redis, every key is a miss."""
+    try:
+        values: list[bytes | None] = link.call("MGET", *keys) if keys else []
+    except RedisUnavailable:
+        return [None] * len(keys)
+    return values

@@ -5,7 +5,7 @@ from typing import Any
 
 import django_stubs_ext
 
-from feedsite.environment import env, read_networks, read_number, read_switch
+from feedsite.environment import env, read_networks, read_number, read_rate, read_switch
 from feedsite.launcher.addresses import resolve_addresses
 
 django_stubs_ext.monkeypatch()
@@ -15,6 +15,21 @@ _package = Path(__file__).resolve().parent
 
 FEED_TIMELINE_SIZE = read_number("FEED_TIMELINE_SIZE", 500, lowest=2, highest=10_000)
 FEED_PULL_THRESHOLD = read_number("FEED_PULL_THRESHOLD", 10_000, lowest=0, highest=10**12)
+FEED_RATE_LIMITS = read_switch("FEED_RATE_LIMITS", True)
+FEED_RATES = {
+    activity: read_rate(f"FEED_RATE_{activity.upper()}", default)
+    for activity, default in {
+        "read": "600/60",
+        "post": "100/600",
+        "follow": "200/600",
+        "engage": "600/600",
+        "report": "30/3600",
+        "signup": "10/3600",
+        "login": "10/300",
+        "login_address": "100/300",
+        "login_handle": "100/900",
+    }.items()
+}
 FEED_OPEN_SIGNUP = read_switch("FEED_OPEN_SIGNUP", False)
 FEED_SHOW_EXTERNAL_IDS = read_switch("FEED_SHOW_EXTERNAL_IDS", False)
 FEED_UI = read_switch("FEED_UI", True)
@@ -62,6 +77,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "graph.logins.SuspensionMiddleware",
+    "feedsite.refusal_pages.RefusalPageMiddleware",
     "django_prometheus.middleware.PrometheusAfterMiddleware",
 ]
 
@@ -117,6 +134,7 @@ CACHES = {
 }
 
 AUTH_USER_MODEL = "graph.Account"
+AUTHENTICATION_BACKENDS = ["graph.logins.LimitedBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

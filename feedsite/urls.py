@@ -6,6 +6,8 @@ from django.urls import include, path
 
 admin.site.site_header = admin.site.site_title = "Feedsite"
 
+handler500 = "feedsite.refusal_pages.server_error_page"
+
 urlpatterns = [path("admin/", admin.site.urls)]
 if settings.FEED_UI:
     urlpatterns.append(path("", include("timelines.pages.urls")))

@@ -28,4 +28,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
         # Django takes a chunked body for an empty one. One byte over the limit gets it refused.
         body = environ["wsgi.input"].read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
         environ.update({"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))})
+    if content_type := environ.get("CONTENT_TYPE"):
+        # Every body here is UTF-8 and none is multipart. Django fails on a nonsense parameter.
+        environ["CONTENT_TYPE"] = content_type.partition(";")[0]
     return _django(environ, start_response)

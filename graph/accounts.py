@@ -1,6 +1,8 @@
 """Creating, finding and locking accounts."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.contrib.auth.password_validation import validate_password
@@ -29,6 +31,7 @@ def create_account(
     display_name: str = "",
     bio: str = "",
     avatar_url: str | None = None,
+    is_private: bool = False,
 ) -> Account:
     check_profile(display_name, bio, avatar_url)
     account = Account(
@@ -37,17 +40,27 @@ def create_account(
         display_name=display_name,
         bio=bio,
         avatar_url=avatar_url,
+        is_private=is_private,
     )
     account.set_password(None if password is None else check_password_strength(password))
+    with naming_conflicts(), transaction.atomic():
+        account.save(force_insert=True)
+    return account
+
+
+@contextmanager
+def naming_conflicts() -> Iterator[None]:
     try:
-        with transaction.atomic():
-            account.save(force_insert=True)
+        yield
     except IntegrityError as error:
         field = "external_id" if "account_by_external_id" in str(error) else "handle"
         raise Conflict(
             f"Another account has this {field}.", code=f"{field}_taken", field=field
         ) from None
-    return account
+
+
+def retired_form(external_id: str) -> bytes:
+    return hashlib.sha256(external_id.encode()).digest()
 
 
 def check_profile(display_name: str, bio: str, avatar_url: str | None) -> None:
@@ -67,16 +80,25 @@ def check_password_strength(password: str) -> str:
 
 def find_account(reference: Reference) -> Account:
     try:
-        return Account.objects.get(**{reference.column: reference.value})
+        return Account.objects.get(deleted_at=None, **{reference.column: reference.value})
     except Account.DoesNotExist:
         raise NotFound("There is no such user.") from None
 
 
 class Locked(NamedTuple):
-    follower_count: int
     following_count: int
+    is_private: bool
+    deleted: bool
 
 
 def lock_accounts(ids: Iterable[int]) -> dict[int, Locked]:
     """Every writer takes these locks first, and in id order, so that none can deadlock."""
     return {id_: Locked(*fields) for id_, *fields in query(_LOCK, {"ids": id_array(ids)})}
+
+
+def lock_living(ids: Iterable[int]) -> dict[int, Locked]:
+    """For a write that adds something: the erasure of a deleted account may already be past it."""
+    accounts = lock_accounts(ids)
+    if any(account.deleted for account in accounts.values()):
+        raise NotFound("There is no such user.")
+    return accounts

@@ -1,48 +1,87 @@
-"""A viewer's relationships, cached whole under the version that the gate reports."""
+"""A viewer's follows, blocks and mutes, and what they allow the viewer to see of an account."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+import time
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from feedsite.database import query, read_sql
+from feedsite.database import execute, id_array, query, read_sql
 from feedsite.keys import KeyFamily
 from feedsite.packing import holds, pack_ids, unpack_ids
-from feedsite.redis import RedisUnavailable, jittered, link
-from graph.gate import Viewer
-
-CONTEXTS = KeyFamily("c")
-TTL_SECONDS = 24 * 3600
+from feedsite.redis import read_values
+from feedsite.versioned import VersionedCache
+from graph.gate import NOBODY, Viewer
+from graph.profiles import Author
+from graph.wording import fold, holds_phrase
 
 _LOAD = read_sql("graph", "context")
 
 
-class _Stored(msgspec.Struct, array_like=True):
-    version: int
+class _Stored(msgspec.Struct, array_like=True, gc=False):
     following: bytes
+    # In either direction.
+    blocked: bytes
+    muted: bytes
+    # Each folded, with the Unix time at which it expires.
+    phrases: list[tuple[str, float]]
 
 
-_decode = msgspec.msgpack.Decoder(_Stored).decode
+def _load(account_id: int) -> _Stored:
+    ((following, blocked, muted, phrases, expiries),) = query(_LOAD, {"account": account_id})
+    expiring = list(zip(phrases, expiries, strict=True))
+    return _Stored(pack_ids(following), pack_ids(blocked), pack_ids(muted), expiring)
+
+
+CONTEXTS = VersionedCache(KeyFamily("c"), _Stored, _load)
 
 
 class Context:
-    __slots__ = ("account_id", "following")
+    __slots__ = ("_blocked", "_muted", "_now", "_phrases", "account_id", "following")
 
-    def __init__(self, account_id: int, stored: _Stored) -> None:
-        self.account_id = account_id
+    def __init__(self, viewer: Viewer, cached: bytes | None) -> None:
+        stored = CONTEXTS.open(viewer.account_id, viewer.context_version, cached)
+        self.account_id = viewer.account_id
         self.following: Sequence[int] = unpack_ids(stored.following)
+        self._blocked = unpack_ids(stored.blocked) if stored.blocked else ()
+        self._muted = unpack_ids(stored.muted) if stored.muted else ()
+        self._now = time.time()
+        self._phrases = [phrase for phrase, expiry in stored.phrases if expiry > self._now]
 
     def is_or_follows(self, account_id: int) -> bool:
         return holds(self.following, account_id) or account_id == self.account_id
 
+    def may_know_of(self, author: Author) -> bool:
+        return author.hidden_until <= self._now and not (
+            self._blocked and holds(self._blocked, author.id)
+        )
 
-def open_context(viewer: Viewer, cached: bytes | None) -> Context:
-    """Takes what Redis held under the viewer's key, which callers fetch along with other keys."""
-    stored = None if cached is None else _decode(cached)
-    if stored is None or stored.version != viewer.context_version:
-        ((following,),) = query(_LOAD, {"account": viewer.account_id})
-        stored = _Stored(viewer.context_version, pack_ids(following))
-        with suppress(RedisUnavailable):
-            value = msgspec.msgpack.encode(stored)
-            link.call("SET", CONTEXTS.of(viewer.account_id), value, "EX", jittered(TTL_SECONDS))
-    return Context(viewer.account_id, stored)
+    def may_read(self, author: Author) -> bool:
+        """A service key that acts as no one reads private accounts too: it could act as them."""
+        return self.may_know_of(author) and (
+            not author.is_private or self.is_or_follows(author.id) or self.account_id == NOBODY
+        )
+
+    def mutes(self, account_id: int) -> bool:
+        return bool(self._muted) and holds(self._muted, account_id)
+
+    def mutes_post(self, author_id: int, text: str) -> bool:
+        if self._muted and holds(self._muted, author_id):
+            return True
+        if not self._phrases:
+            return False
+        folded = fold(text)
+        return any(holds_phrase(folded, phrase) for phrase in self._phrases)
+
+
+def open_context(viewer: Viewer) -> Context:
+    (cached,) = read_values([CONTEXTS.keys.of(viewer.account_id)])
+    return Context(viewer, cached)
+
+
+def renew_contexts(account_ids: Iterable[int]) -> None:
+    """Call this, with the accounts locked, in the transaction that changes what they hold."""
+    execute(
+        "UPDATE graph_account SET context_version = feed_next_version(context_version)"
+        " WHERE id = ANY(%(ids)s::bigint[])",
+        {"ids": id_array(account_ids)},
+    )

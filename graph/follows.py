@@ -1,39 +1,63 @@
-"""Following and unfollowing."""
+"""Following, asking to follow a private account, and ending either."""
 
 from collections.abc import Collection
 
 from django.db import transaction
 
-from feedsite.database import execute, id_array, read_sql
-from feedsite.errors import Invalid
-from graph.accounts import lock_accounts
-from graph.models import Follow
+from feedsite.database import execute, id_array, query, read_sql
+from feedsite.errors import Forbidden, Invalid, NotFound
+from graph.accounts import Locked, lock_accounts, lock_living
+from graph.models import FollowRequest
 
 MAX_FOLLOWING = 10_000
 
+# The follower, then the followee.
+Pair = tuple[int, int]
+
 _COUNT_FOLLOWS = read_sql("graph", "count_follows")
+_STANDING = read_sql("graph", "follow_standing")
+_END_FOLLOWS = read_sql("graph", "end_follows")
+_END_REQUESTS = read_sql("graph", "end_requests")
 
 
 @transaction.atomic
 def follow(follower_id: int, followee_id: int) -> None:
+    """For a private account, this makes a request."""
     check_not_self(follower_id, followee_id)
-    follower = lock_accounts([follower_id, followee_id])[follower_id]
-    added = execute(
-        "INSERT INTO graph_follow (follower_id, followee_id) VALUES (%(follower)s, %(followee)s)"
-        " ON CONFLICT DO NOTHING",
-        {"follower": follower_id, "followee": followee_id},
-    )
-    if added:
-        check_room_to_follow(follower.following_count)
-        count_follows([(follower_id, followee_id)], +1)
+    accounts, pair = lock_living([follower_id, followee_id]), (follower_id, followee_id)
+    existing, blocked = follow_standing([pair])
+    if existing:
+        return
+    if blocked:
+        raise blocked_follow()
+    if accounts[followee_id].is_private:
+        check_room_to_follow(accounts[follower_id].following_count)
+        request = FollowRequest(owner_id=follower_id, target_id=followee_id)
+        FollowRequest.objects.bulk_create([request], ignore_conflicts=True)
+    else:
+        end_requests([pair])
+        _begin(pair, accounts[follower_id])
 
 
 @transaction.atomic
 def unfollow(follower_id: int, followee_id: int) -> None:
+    """Also withdraws a request, and is how an account removes a follower."""
     lock_accounts([follower_id, followee_id])
-    removed, _ = Follow.objects.filter(follower_id=follower_id, followee_id=followee_id).delete()
-    if removed:
-        count_follows([(follower_id, followee_id)], -1)
+    end_requests([(follower_id, followee_id)])
+    end_follows([(follower_id, followee_id)])
+
+
+@transaction.atomic
+def approve_request(follower_id: int, followee_id: int) -> None:
+    accounts, pair = lock_living([follower_id, followee_id]), (follower_id, followee_id)
+    if end_requests([pair]):
+        _begin(pair, accounts[follower_id])
+    elif not follow_standing([pair])[0]:
+        raise NotFound("This user has not asked to follow you.")
+
+
+def decline_request(follower_id: int, followee_id: int) -> None:
+    end_requests([(follower_id, followee_id)])
 
 
 def check_room_to_follow(following_count: int) -> None:
@@ -47,7 +71,42 @@ def check_not_self(follower: object, followee: object) -> None:
         raise Invalid("An account cannot follow itself.", code="self_follow")
 
 
-def count_follows(pairs: Collection[tuple[int, int]], change: int) -> None:
+def blocked_follow() -> Forbidden:
+    return Forbidden("There is a block between these accounts.", code="blocked")
+
+
+def follow_standing(pairs: Collection[Pair]) -> tuple[set[Pair], set[Pair]]:
+    """Which of these follows exist already, and which a block forbids."""
+    rows = query(_STANDING, _sides(pairs))
+    return {row[:2] for row in rows if row[2]}, {row[:2] for row in rows if row[3]}
+
+
+def end_requests(pairs: Collection[Pair]) -> int:
+    return execute(_END_REQUESTS, _sides(pairs))
+
+
+def end_follows(pairs: Collection[Pair]) -> None:
+    """The accounts must be locked."""
+    if ended := query(_END_FOLLOWS, _sides(pairs)):
+        count_follows(ended, -1)
+
+
+def count_follows(pairs: Collection[Pair], change: int) -> None:
     """Records on both accounts, which must be locked, that these follows began or ended."""
-    followers, followees = (id_array(pair[side] for pair in pairs) for side in (0, 1))
-    execute(_COUNT_FOLLOWS, {"followers": followers, "followees": followees, "change": change})
+    execute(_COUNT_FOLLOWS, {**_sides(pairs), "change": change})
+
+
+def _begin(pair: Pair, follower: Locked) -> None:
+    check_room_to_follow(follower.following_count)
+    execute(
+        "INSERT INTO graph_follow (follower_id, followee_id) VALUES (%(follower)s, %(followee)s)",
+        {"follower": pair[0], "followee": pair[1]},
+    )
+    count_follows([pair], +1)
+
+
+def _sides(pairs: Collection[Pair]) -> dict[str, str]:
+    return {
+        "followers": id_array(pair[0] for pair in pairs),
+        "followees": id_array(pair[1] for pair in pairs),
+    }

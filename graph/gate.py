@@ -10,6 +10,7 @@ import msgspec
 
 from feedsite.database import KeptQuery, Row, read_sql
 from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
+from graph.logins import suspended
 from graph.references import Reference
 from graph.tokens import Scope, digest_of
 from outbox.invalidation import MAX_REPORTED, StaleKeys
@@ -35,6 +36,7 @@ class Viewer(msgspec.Struct, frozen=True):
 
     account_id: int
     context_version: int
+    marks_version: int
     timeline_version: int
     stream_version: int
     pull_version: int
@@ -84,22 +86,27 @@ def admit(secret: str, act_as: Reference | None = None) -> Caller:
         row = _AS_TOKEN_OWNER.one({"digest": digest})
     else:
         row = _AS_NAMED[act_as.column].one({"digest": digest, "named": act_as.value})
-    if row[0] is None:
+    token_id, is_service, scopes, has_present_credential, suspension_notice = row[:5]
+    if token_id is None or not (is_service or has_present_credential or act_as):
         raise Unauthenticated("The token is unknown, expired or revoked.", code="invalid_token")
-    caller = Caller(row[0], row[1], row[2], _viewer(row))
+    caller = Caller(token_id, is_service, scopes, _viewer(row))
     if act_as is not None:
         caller.require_service("X-Act-As")
         if caller.viewer.account_id == NOBODY:
             raise NotFound("X-Act-As names no user.", field="X-Act-As")
+    if suspension_notice is not None:
+        raise suspended(suspension_notice)
     return caller
 
 
 def viewer_for(account_id: int) -> Viewer:
     """The gate for someone who is already known, as on a page."""
     row = _AS_NAMED["id"].one({"digest": b"", "named": account_id})
+    if row[5] == NOBODY:
+        raise NotFound("There is no such user.")
     return _viewer(row)
 
 
 def _viewer(row: Row) -> Viewer:
-    fields: Row = (*row[3:-1], StaleKeys(row[-1]))
+    fields: Row = (*row[5:-1], StaleKeys(row[-1]))
     return Viewer(*fields)

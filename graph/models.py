@@ -1,4 +1,5 @@
-from typing import ClassVar
+import secrets
+from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
@@ -7,6 +8,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Now
+from django.utils import timezone
 
 from feedsite.ids import NewId, creation_time_field
 from graph.handles import HANDLE_PATTERN, HANDLE_RULE, clean_handle, fold_handle
@@ -33,9 +35,20 @@ class Account(AbstractBaseUser, PermissionsMixin):
     display_name = models.TextField(db_default="", blank=True)
     bio = models.TextField(db_default="", blank=True)
     avatar_url = models.TextField(null=True, blank=True)
+    is_private = models.BooleanField(db_default=False, default=False)
     is_staff = models.BooleanField(db_default=False, default=False)
     is_placeholder = models.BooleanField(
         db_default=False, help_text="Made by an import that only named it; its profile is to come."
+    )
+
+    credential = models.BigIntegerField(
+        db_default=0, default=0, help_text="Changes with the password. A token must carry the same."
+    )
+    suspended_until = models.DateTimeField(null=True, blank=True)
+    suspension_notice = models.TextField(db_default="", blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+    retired_id = models.BinaryField(
+        null=True, help_text="A hash of a deleted account's external id, so no import revives it."
     )
 
     follower_count = models.PositiveIntegerField(db_default=0)
@@ -44,6 +57,7 @@ class Account(AbstractBaseUser, PermissionsMixin):
 
     # Each names what Redis may hold for this account, and is raised with what it covers.
     context_version = models.BigIntegerField(db_default=0)
+    marks_version = models.BigIntegerField(db_default=0)
     timeline_version = models.BigIntegerField(db_default=0)
     stream_version = models.BigIntegerField(db_default=0)
 
@@ -59,9 +73,38 @@ class Account(AbstractBaseUser, PermissionsMixin):
                 name="account_handle_fits", condition=Q(handle__regex=r"^[a-z0-9_]+$")
             ),
         ]
+        indexes = [
+            models.Index(
+                name="account_retired", fields=["retired_id"], condition=Q(retired_id__isnull=False)
+            ),
+            models.Index(
+                name="account_ever_suspended",
+                fields=["id"],
+                condition=Q(suspended_until__isnull=False),
+            ),
+            models.Index(name="account_staff", fields=["id"], condition=Q(is_staff=True)),
+        ]
 
     def __str__(self) -> str:
         return f"@{self.handle}"
+
+    def save(self, **options: Any) -> None:
+        # Django's password forms save every field, which would put back old counts and versions.
+        if not self._state.adding:
+            options.setdefault("update_fields", ["password", "credential"])
+        super().save(**options)
+
+    def set_password(self, raw_password: str | None) -> None:
+        super().set_password(raw_password)
+        self.credential = secrets.randbits(63)
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        return self.deleted_at is None
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.suspended_until is not None and self.suspended_until > timezone.now()
 
 
 class Follow(models.Model):
@@ -84,12 +127,58 @@ class Follow(models.Model):
         return f"{self.follower_id} follows {self.followee_id}"
 
 
+class Tie(models.Model):
+    """Something that one account has done about another."""
+
+    pk = models.CompositePrimaryKey("owner_id", "target_id")
+    owner = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    target = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    position = models.BigIntegerField(db_default=NewId(), help_text="Orders ties by time.")
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.CheckConstraint(name="%(class)s_not_self", condition=~Q(owner=F("target")))
+        ]
+        indexes = [
+            models.Index(
+                name="%(class)s_by_target", fields=["target", "position"], include=["owner"]
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self._meta.verbose_name} of {self.target_id} by {self.owner_id}"
+
+
+class FollowRequest(Tie):
+    pass
+
+
+class Block(Tie):
+    pass
+
+
+class Mute(Tie):
+    pass
+
+
+class MutedWord(models.Model):
+    account = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    phrase = models.TextField()
+    folded = models.TextField(help_text="The phrase as it is compared.")
+    expires_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.phrase
+
+
 class Token(models.Model):
     """A user's token or, with no account, a service key. Only its hash is stored."""
 
     digest = models.BinaryField()
     account = models.ForeignKey(Account, models.CASCADE, null=True, related_name="+")
     name = models.TextField(db_default="")
+    credential = models.BigIntegerField(db_default=0)
     scopes = ArrayField(models.TextField())
     created_at = models.DateTimeField(db_default=Now())
     expires_at = models.DateTimeField(null=True)

@@ -1,13 +1,22 @@
-"""The short profile shown beside each post, cached by account id."""
+"""What showing and judging a post needs to know of its author, cached by account id."""
 
+import math
 from collections.abc import Sequence
 
 import msgspec
 
-from feedsite.database import id_array, query
+from feedsite.database import Row, id_array, query
 from feedsite.ids import USER
 from feedsite.keys import KeyFamily
 from outbox.cache import RecordCache
+
+AUTHOR_COLUMNS = ", ".join(
+    f"author.{name}"
+    for name in (
+        *("id", "handle", "display_name", "avatar_url"),
+        *("is_private", "suspended_until", "deleted_at"),
+    )
+)
 
 
 class ShortProfile(msgspec.Struct, frozen=True, gc=False):
@@ -17,13 +26,28 @@ class ShortProfile(msgspec.Struct, frozen=True, gc=False):
     avatar_url: str | None
 
 
-def _load(ids: Sequence[int]) -> dict[int, ShortProfile]:
+class Author(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    id: int
+    profile: ShortProfile
+    is_private: bool
+    # A Unix time, so that a suspension ends without anyone having to act.
+    hidden_until: float
+
+
+def author_from(row: Row) -> Author:
+    """Takes the values of AUTHOR_COLUMNS."""
+    id_, handle, display_name, avatar_url, is_private, suspended_until, deleted_at = row
+    hidden_until = math.inf if deleted_at else suspended_until.timestamp() if suspended_until else 0
+    profile = ShortProfile(f"{USER}{id_}", handle, display_name, avatar_url)
+    return Author(id_, profile, is_private, hidden_until)
+
+
+def _load(ids: Sequence[int]) -> dict[int, Author]:
     rows = query(
-        "SELECT id, handle, display_name, avatar_url FROM graph_account"
-        " WHERE id = ANY(%(ids)s::bigint[])",
+        f"SELECT {AUTHOR_COLUMNS} FROM graph_account AS author WHERE id = ANY(%(ids)s::bigint[])",
         {"ids": id_array(ids)},
     )
-    return {id_: ShortProfile(f"{USER}{id_}", *fields) for id_, *fields in rows}
+    return {row[0]: author_from(row) for row in rows}
 
 
-PROFILES = RecordCache(KeyFamily("u"), ShortProfile, _load)
+PROFILES = RecordCache(KeyFamily("u"), Author, _load)

@@ -8,12 +8,14 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from django.contrib.auth import authenticate
+from django.db.models import QuerySet
 from django.db.models.functions import Now
+from django.http import HttpRequest
 from django.utils import timezone
 
-from feedsite.errors import Invalid, Unauthenticated
+from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from feedsite.text import check_text
-from graph.models import Token
+from graph.models import Account, Token
 
 LOGIN_LIFETIME = timedelta(days=90)
 DELEGATED_LIFETIME = timedelta(hours=1)
@@ -47,23 +49,40 @@ def digest_of(secret: str) -> bytes:
     return hashlib.sha256(secret.encode()).digest()
 
 
-def issue_token(account_id: int, scopes: Collection[str], lifetime: timedelta) -> IssuedToken:
+def issue_token(account: Account, scopes: Collection[str], lifetime: timedelta) -> IssuedToken:
     granted = [scope.value for scope in Scope if scope in scopes]
-    issued = IssuedToken(_new_secret("fsu"), account_id, granted, timezone.now() + lifetime)
+    issued = IssuedToken(_new_secret("fsu"), account.id, granted, timezone.now() + lifetime)
     Token.objects.create(
         digest=digest_of(issued.secret),
-        account_id=account_id,
+        account=account,
+        credential=account.credential,
         scopes=granted,
         expires_at=issued.expires_at,
     )
     return issued
 
 
-def log_in(handle: str, password: str, scopes: Collection[str], lifetime: timedelta) -> IssuedToken:
-    account = authenticate(username=handle, password=password)
+def log_in(
+    request: HttpRequest | None,
+    handle: str,
+    password: str,
+    scopes: Collection[str],
+    lifetime: timedelta,
+) -> IssuedToken:
+    account = authenticate(request, username=handle, password=password)
     if account is None:
         raise Unauthenticated("The handle or the password is wrong.", code="bad_credentials")
-    return issue_token(account.id, scopes, lifetime)
+    return issue_token(account, scopes, lifetime)
+
+
+def confirm_password(request: HttpRequest, account_id: int, password: str | None) -> None:
+    """A token alone must not be enough to take an account over. Guesses count as logins."""
+    field = "current_password"
+    if password is None:
+        raise Invalid(f"Changing the password needs {field}.", code="required", field=field)
+    handle = Account.objects.get(id=account_id).handle
+    if authenticate(request, username=handle, password=password) is None:
+        raise Forbidden(f"{field} is wrong.", code="bad_credentials", field=field)
 
 
 def create_service_key(name: str) -> str:
@@ -72,6 +91,17 @@ def create_service_key(name: str) -> str:
     secret = _new_secret("fsk")
     Token.objects.create(digest=digest_of(secret), name=name, scopes=[s.value for s in Scope])
     return secret
+
+
+def service_keys() -> QuerySet[Token]:
+    return Token.objects.filter(account=None)
+
+
+def revoke_service_keys(name: str) -> int:
+    revoked, _ = service_keys().filter(name=check_text(name, "name", MAX_NAME_LENGTH)).delete()
+    if not revoked:
+        raise NotFound(f"No service key is named {name!r}.")
+    return revoked
 
 
 def revoke_token(token_id: int) -> None:

@@ -14,7 +14,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from feedsite.keys import KeyFamily
-from feedsite.redis import STAMP_BYTES, RedisUnavailable, Script, jittered, link
+from feedsite.redis import STAMP_BYTES, RedisUnavailable, Script, jittered, link, read_values
 from outbox.invalidation import StaleKeys, invalidate
 
 TTL_SECONDS = 24 * 3600
@@ -29,6 +29,7 @@ _TAKE_LEASES = Script("outbox", "take_leases")
 _FILL = Script("outbox", "fill")
 
 Record = TypeVar("Record")
+Other = TypeVar("Other")
 
 
 class RecordCache(Generic[Record]):
@@ -44,14 +45,30 @@ class RecordCache(Generic[Record]):
 
     def get_many(self, ids: Collection[int], stale: StaleKeys) -> dict[int, Record]:
         """The records that exist. An id with no row is not cached: it may yet be created."""
+        trusted = self._trusted(ids, stale)
+        return self._complete(ids, trusted, read_values(self.keys.of_each(trusted)))
+
+    def get_along(
+        self,
+        ids: Collection[int],
+        other: "RecordCache[Other]",
+        other_ids: Collection[int],
+        stale: StaleKeys,
+    ) -> tuple[dict[int, Record], dict[int, Other]]:
+        """`get_many` from two caches, in one round trip."""
+        mine, theirs = self._trusted(ids, stale), other._trusted(other_ids, stale)
+        values = read_values(self.keys.of_each(mine) + other.keys.of_each(theirs))
+        return (
+            self._complete(ids, mine, values[: len(mine)]),
+            other._complete(other_ids, theirs, values[len(mine) :]),
+        )
+
+    def refresh_unless(self, id_: int, is_current: Callable[[Record], bool]) -> None:
+        """For what may lag. Unlike an invalidation, it never makes readers go around the key."""
         found: dict[int, Record] = {}
-        wanted = [id_ for id_ in ids if self.keys.of(id_) not in stale] if stale else list(ids)
-        with suppress(RedisUnavailable):
-            if missing := self._read(wanted, found):
-                self._fetch(missing, found)
-        if len(found) < len(ids):
-            found |= self._load([id_ for id_ in ids if id_ not in found])
-        return found
+        if self._read([id_], found) or not is_current(found[id_]):
+            link.call("DEL", self.keys.of(id_))
+            self.warm([id_])
 
     def warm(self, ids: Sequence[int]) -> None:
         self._fill_leased(ids, {})
@@ -59,11 +76,27 @@ class RecordCache(Generic[Record]):
     def invalidate(self, ids: Iterable[int]) -> None:
         invalidate(self.keys.of_each(ids))
 
+    def _trusted(self, ids: Collection[int], stale: StaleKeys) -> list[int]:
+        return [id_ for id_ in ids if self.keys.of(id_) not in stale] if stale else list(ids)
+
+    def _complete(
+        self, ids: Collection[int], asked: Sequence[int], values: Sequence[bytes | None]
+    ) -> dict[int, Record]:
+        found: dict[int, Record] = {}
+        with suppress(RedisUnavailable):
+            if asked and (missing := self._open(asked, values, found)):
+                self._fetch(missing, found)
+        if len(found) < len(ids):
+            found |= self._load([id_ for id_ in ids if id_ not in found])
+        return found
+
     def _read(self, ids: Sequence[int], found: dict[int, Record]) -> list[int]:
+        return self._open(ids, link.call("MGET", *self.keys.of_each(ids)), found) if ids else []
+
+    def _open(
+        self, ids: Sequence[int], values: Sequence[bytes | None], found: dict[int, Record]
+    ) -> list[int]:
         """Adds the hits to `found`, and returns the misses."""
-        if not ids:
-            return []
-        values = link.call("MGET", *self.keys.of_each(ids))
         header, decode, missing = link.stamp + _RECORD, self._decode, []
         for id_, value in zip(ids, values, strict=True):
             if value is not None and value.startswith(header):

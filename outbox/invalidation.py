@@ -37,7 +37,8 @@ ALL_STALE = StaleKeys(None)
 def invalidate(keys: Iterable[bytes]) -> None:
     """Call this in the transaction that makes the keys' values untrue."""
     rows = Invalidation.objects.bulk_create(Invalidation(key=key.decode()) for key in keys)
-    transaction.on_commit(partial(_try_now, rows))
+    if rows:
+        transaction.on_commit(partial(_try_now, rows))
 
 
 def sweep_invalidations() -> int:

@@ -3,6 +3,7 @@
 import msgspec
 
 from feedsite.ids import POST
+from feedsite.packing import holds
 from graph.profiles import ShortProfile
 from posts.loading import Loaded
 from posts.records import PostRecord
@@ -17,20 +18,26 @@ class PostView(msgspec.Struct, gc=False):
     created_at: str
     edited_at: str | None
     author: ShortProfile
-    like_count: int = 0
-    reply_count: int = 0
-    repost_count: int = 0
-    liked: bool = False
-    reposted: bool = False
-    reply_to: str | None = None
+    like_count: int
+    reply_count: int
+    repost_count: int
+    liked: bool
+    reposted: bool
+    reply_to: str | None
     reposted_by: ShortProfile | None = None
     reposted_at: str | None = None
 
 
-def present(post: PostRecord, loaded: Loaded) -> PostView:
-    post_id = f"{POST}{post.id}"
-    author = loaded.profiles[post.author_id]
-    return PostView(
+def present(item: PostRecord, loaded: Loaded) -> PostView:
+    post = loaded.posts[item.original_id] if item.original_id else item
+    post_id, author, marks = (
+        f"{POST}{post.id}",
+        loaded.authors[post.author_id].profile,
+        loaded.marks,
+    )
+    liked = holds(marks.liked, post.id) if marks.liked else False
+    reposted = holds(marks.reposted, post.id) if marks.reposted else False
+    view = PostView(
         post_id,
         post_id,
         author.user_id,
@@ -39,4 +46,16 @@ def present(post: PostRecord, loaded: Loaded) -> PostView:
         post.created_at,
         post.edited_at,
         author,
+        # Counts lag and marks do not, but "liked by you and by no one" would look broken.
+        post.like_count or int(liked),
+        post.reply_count,
+        post.repost_count or int(reposted),
+        liked,
+        reposted,
+        f"{POST}{post.parent_id}" if post.parent_id else None,
     )
+    if item.original_id:
+        view.item_id = f"{POST}{item.id}"
+        view.reposted_by = loaded.authors[item.author_id].profile
+        view.reposted_at = item.created_at
+    return view

@@ -1,51 +1,95 @@
-"""Posts outside the home feed: by id, and by author."""
+"""Posts outside the home feed: by id, by author, and in threads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
+from feedsite.cursors import seal
 from feedsite.database import query, read_sql
 from feedsite.errors import NotFound
+from feedsite.ids import MAX_ID
 from feedsite.paging import Page, Paging
 from graph.gate import Viewer
-from outbox.invalidation import ALL_STALE
-from posts.loading import load_posts
+from graph.profiles import PROFILES, Author
+from posts.filling import Take, fill_page
+from posts.loading import Reader, load_uncached
 from posts.presentation import PostView, present
-from posts.records import POSTS, PostRecord
-from posts.visibility import is_visible
+from posts.records import PostRecord
+from posts.visibility import may_see_item
 
 _BY_AUTHOR = read_sql("posts", "by_author")
+_REPLIES = read_sql("posts", "replies")
+
+
+class Found(NamedTuple):
+    post: PostRecord
+    author: Author
+
+
+def no_such_post() -> NotFound:
+    """The one answer for a post that does not exist and for one that may not be seen."""
+    return NotFound("There is no such post.")
 
 
 def view_posts(viewer: Viewer, ids: Sequence[int]) -> list[PostView]:
     """Those of the posts that the viewer may see, in the order given."""
-    loaded = load_posts(ids, viewer.stale)
-    posts = (loaded.posts[id_] for id_ in ids if id_ in loaded.posts)
-    return [present(post, loaded) for post in posts if is_visible(post)]
+    return [view for view in _sift(Reader.of(viewer), ids) if view is not None]
 
 
 def view_post(viewer: Viewer, post_id: int) -> PostView:
     for view in view_posts(viewer, [post_id]):
         return view
-    raise NotFound("There is no such post.")
+    raise no_such_post()
 
 
-def view_own_write(post_id: int) -> PostView:
-    """A post that this request wrote, read from PostgreSQL: an answer must not wait on Redis."""
-    loaded = load_posts([post_id], ALL_STALE)
+def view_own_write(viewer: Viewer, post_id: int) -> PostView:
+    loaded = load_uncached(viewer.account_id, [post_id])
+    if loaded.posts[post_id].gone:
+        raise no_such_post()
     return present(loaded.posts[post_id], loaded)
 
 
-def find_post(viewer: Viewer, post_id: int) -> PostRecord:
-    post = POSTS.get_many([post_id], viewer.stale).get(post_id)
-    if post is None or not is_visible(post):
-        raise NotFound("There is no such post.")
-    return post
+def find_post(viewer: Viewer, item_id: int) -> Found:
+    """A post that the viewer may see, and so engage with. A repost stands for its original."""
+    reader = Reader.of(viewer)
+    loaded = reader.load([item_id])
+    item = loaded.posts.get(item_id)
+    if item is None or not may_see_item(item, loaded, reader.context):
+        raise no_such_post()
+    post = loaded.posts[item.original_id or item_id]
+    return Found(post, loaded.authors[post.author_id])
 
 
-def newest_post_ids(author_id: int, before: int, limit: int) -> list[int]:
-    rows = query(_BY_AUTHOR, {"author": author_id, "before": before, "limit": limit})
+def newest_post_ids(author_id: int, count: int, before: int = MAX_ID) -> list[int]:
+    rows = query(_BY_AUTHOR, {"author": author_id, "before": before, "limit": count})
     return [id_ for (id_,) in rows]
 
 
 def author_page(viewer: Viewer, author_id: int, paging: Paging) -> Page[PostView]:
-    ids = newest_post_ids(author_id, paging.position(), paging.limit + 1)
-    return Page(view_posts(viewer, ids[: paging.limit]), paging.next_cursor(ids))
+    reader = Reader.of(viewer)
+    if not reader.context.may_read(PROFILES.get_many([author_id], viewer.stale)[author_id]):
+        return Page([], None)
+    return _page(reader, partial(newest_post_ids, author_id), paging, paging.position())
+
+
+def reply_page(viewer: Viewer, post_id: int, paging: Paging) -> Page[PostView]:
+    parent_id = find_post(viewer, post_id).post.id
+
+    def take(count: int, after: int) -> list[int]:
+        return [
+            id_ for (id_,) in query(_REPLIES, {"post": parent_id, "after": after, "limit": count})
+        ]
+
+    return _page(Reader.of(viewer), take, paging, paging.position(start=0))
+
+
+def _page(reader: Reader, take: Take, paging: Paging, start: int) -> Page[PostView]:
+    page = fill_page(take, partial(_sift, reader), paging.limit, start)
+    return Page(page.posts, seal(page.position, paging.scope) if page.has_more else None)
+
+
+def _sift(reader: Reader, ids: Sequence[int]) -> Iterator[PostView | None]:
+    loaded = reader.load(ids)
+    for item in map(loaded.posts.get, ids):
+        shown = item is not None and may_see_item(item, loaded, reader.context)
+        yield present(item, loaded) if item and shown else None

@@ -1,4 +1,4 @@
-"""Creating, editing and deleting posts. Each commits with its event or its invalidation."""
+"""Creating and editing posts. Each commits with its event or its invalidation."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,22 +7,20 @@ from datetime import datetime
 
 import msgspec
 from django.db import transaction
-from django.db.models import F
 from django.db.models.functions import Now
 
 from feedsite.database import query, read_sql
 from feedsite.errors import Conflict, Invalid, NotFound
-from feedsite.ids import NextVersion
 from feedsite.text import check_text
-from graph.accounts import lock_accounts
-from graph.models import Account
+from graph.gate import Viewer
 from outbox.events import Message, emit
 from posts.content import check_content, check_post_time
+from posts.counts import change_counts
 from posts.models import Post
+from posts.reading import find_post, no_such_post
 from posts.records import POSTS
 
 POST_CREATED = "post.created"
-POST_DELETED = "post.deleted"
 
 IDEMPOTENCY_KEY = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
@@ -38,10 +36,12 @@ class Draft:
     content: str = ""
     media_urls: Sequence[str] = ()
     created_at: datetime | None = None
+    reply_to: int | None = None
 
     def digest(self) -> bytes:
         # Stored, so its form is fixed: a field added later must count only when it is set.
-        fields = [self.content, self.media_urls, self.created_at and self.created_at.timestamp()]
+        moment = self.created_at and self.created_at.timestamp()
+        fields = [self.content, self.media_urls, moment, self.reply_to]
         return hashlib.blake2b(msgspec.json.encode(fields), digest_size=16).digest()
 
 
@@ -51,71 +51,84 @@ class Created:
     replayed: bool
 
 
-def create_post(author_id: int, draft: Draft, idempotency_key: str | None = None) -> Created:
+def create_post(author: Viewer, draft: Draft, key: str | None = None) -> Created:
     """Costs the same for any audience: delivery is left to the outbox."""
     check_content(draft.content, draft.media_urls)
     if draft.created_at is not None:
         check_post_time(draft.created_at)
-    if idempotency_key is not None and not check_text(
-        idempotency_key, IDEMPOTENCY_KEY, MAX_KEY_LENGTH
-    ):
+    if key is not None and not check_text(key, IDEMPOTENCY_KEY, MAX_KEY_LENGTH):
         raise Invalid(f"{IDEMPOTENCY_KEY} is empty.", field=IDEMPOTENCY_KEY)
+    try:
+        parent_id = None if draft.reply_to is None else find_post(author, draft.reply_to).post.id
+    except NotFound as missing:
+        # A retry of a reply that went through succeeds, even if its parent has gone since.
+        if earlier := _replay(author.account_id, draft, key):
+            return earlier
+        raise NotFound(missing.message, field="reply_to") from None
+    with transaction.atomic():
+        created = insert_post(author.account_id, draft, key, parent_id=parent_id)
+        if not created.replayed:
+            change_counts("replies", [parent_id], +1)
+    return created
+
+
+def insert_post(
+    author_id: int,
+    draft: Draft,
+    key: str | None = None,
+    *,
+    parent_id: int | None = None,
+    repost_of: int | None = None,
+) -> Created:
     parameters = {
         "marker_class": WRITING_MARKER_CLASS,
         "author": author_id,
         "content": draft.content,
         "media_urls": list(draft.media_urls),
         "created_at": draft.created_at,
-        "key": idempotency_key,
-        "digest": idempotency_key and draft.digest(),
+        "reply_to": parent_id,
+        "repost_of": repost_of,
+        "key": key,
+        "digest": key and draft.digest(),
     }
-    with transaction.atomic():
-        for _ in range(MAX_ID_DRAWS):
-            for (post_id,) in query(_INSERT, parameters):
-                emit(Message(POST_CREATED, post_id))
-                return Created(post_id, replayed=False)
-            if idempotency_key and (earlier := _earlier_post(author_id, draft, idempotency_key)):
-                return Created(earlier, replayed=True)
-            # The conflict was the id: a backdated post can draw one that an older post has.
+    for _ in range(MAX_ID_DRAWS):
+        for post_id, author_is_deleted in query(_INSERT, parameters):
+            if author_is_deleted:
+                raise NotFound("There is no such user.")
+            emit(Message(POST_CREATED, post_id))
+            return Created(post_id, replayed=False)
+        if earlier := _replay(author_id, draft, key):
+            return earlier
+        # The conflict was the id: a backdated post can draw one that an older post has.
     raise Conflict("Too many posts share this created_at.", field="created_at")
 
 
-def _earlier_post(author_id: int, draft: Draft, key: str) -> int | None:
-    post = Post.objects.filter(author_id=author_id, idempotency_key=key).first()
+def _replay(author_id: int, draft: Draft, key: str | None) -> Created | None:
+    post = Post.objects.filter(author_id=author_id, idempotency_key=key).first() if key else None
     if post is None:
         return None
-    if post.deleted_at is not None:
-        message = f"The post made with this {IDEMPOTENCY_KEY} has since been deleted."
+    if post.deleted_at or post.taken_down_at:
+        message = f"The post made with this {IDEMPOTENCY_KEY} has since been deleted or taken down."
         raise Conflict(message, code="post_deleted", field=IDEMPOTENCY_KEY)
     if post.request_digest != draft.digest():
         message = f"This {IDEMPOTENCY_KEY} was used for a different post."
         raise Conflict(message, code="idempotency_key_reused", field=IDEMPOTENCY_KEY)
-    return post.id
+    return Created(post.id, replayed=True)
 
 
 @transaction.atomic
 def edit_post(
     post_id: int, content: str | None = None, media_urls: Sequence[str] | None = None
 ) -> None:
-    live = Post.objects.filter(id=post_id, deleted_at=None)
+    live = Post.objects.filter(id=post_id, deleted_at=None, taken_down_at=None)
     post = live.select_for_update(no_key=True).first()
     if post is None:
-        raise NotFound("There is no such post.")
+        raise no_such_post()
+    if post.repost_of_id:
+        raise Invalid("A repost has nothing to edit.")
     content = post.content if content is None else content
     media_urls = post.media_urls if media_urls is None else list(media_urls)
     check_content(content, media_urls)
     if (content, media_urls) != (post.content, post.media_urls):
         live.update(content=content, media_urls=media_urls, edited_at=Now())
         POSTS.invalidate([post_id])
-
-
-@transaction.atomic
-def delete_post(post_id: int, author_id: int) -> None:
-    lock_accounts([author_id])
-    live = Post.objects.filter(id=post_id, author_id=author_id, deleted_at=None)
-    if live.update(deleted_at=Now(), content="", media_urls=[], request_digest=None):
-        Account.objects.filter(id=author_id).update(
-            post_count=F("post_count") - 1, stream_version=NextVersion("stream_version")
-        )
-        POSTS.invalidate([post_id])
-        emit(Message(POST_DELETED, post_id))

@@ -17,12 +17,16 @@ from tests.support.state import stored_timeline
 from timelines import store
 from timelines.fanout import CHUNK_SIZE
 
+ODD_TYPE = {"Content-Type": "text/plain; charset=hex; a*=bogus''%ff"}
+
 
 def call(url, person, method, path, body=None):
     web = HTTPConnection(urlsplit(url).netloc, timeout=10)
     try:
         # An iterable body is sent chunked, with no Content-Length.
-        web.request(method, path, body and [json.dumps(body).encode()], person.headers)
+        web.request(
+            method, path, body and [json.dumps(body).encode()], {**person.headers, **ODD_TYPE}
+        )
         return json.load(web.getresponse())
     finally:
         web.close()

@@ -5,9 +5,10 @@ from contextlib import suppress
 from functools import partial
 
 from feedsite.ids import MAX_ID
-from feedsite.redis import RedisUnavailable, link
-from graph.context import CONTEXTS, Context, open_context
+from feedsite.limits import Meter
+from feedsite.redis import Command, RedisUnavailable, link
 from graph.gate import Viewer
+from posts.loading import Reader
 from timelines.history import newest_by_authors
 from timelines.pull_list import PULL_LIST
 from timelines.runs import Run
@@ -16,19 +17,23 @@ from timelines.streams import STREAMS, open_stream, shared_streams
 
 
 class Candidates:
-    __slots__ = ("_floor", "_runs", "context")
+    __slots__ = ("_floor", "_runs", "reader")
 
-    def __init__(self, context: Context, runs: list[Run]) -> None:
-        self.context = context
+    def __init__(self, reader: Reader, runs: list[Run]) -> None:
+        self.reader = reader
         self._runs = runs
         # A merge is complete only as far down as its shallowest part.
         self._floor = max([run.floor for run in runs], default=MAX_ID)
 
-    def take(self, count: int, *, before: int, after: int) -> list[int]:
+    @property
+    def is_cached(self) -> bool:
+        return bool(self._runs)
+
+    def take(self, count: int, before: int, after: int = 0) -> list[int]:
         """The newest ids strictly between the bounds. Fewer than `count` means no more exist."""
         ids = self._merge(count, before, lowest=max(self._floor, after + 1))
         if len(ids) < count and self._floor > after + 1:
-            authors = [*self.context.following, self.context.account_id]
+            authors = [*self.reader.context.following, self.reader.context.account_id]
             before = min(before, self._floor)
             ids += newest_by_authors(authors, count - len(ids), before=before, after=after)
         return ids
@@ -47,21 +52,25 @@ class Candidates:
         return sorted(merged, reverse=True)[:count]
 
 
-def gather_candidates(viewer: Viewer) -> Candidates:
-    """One Redis round trip when warm. With no runs, everything is read from SQL."""
-    reader = viewer.account_id
+def gather_candidates(viewer: Viewer, meter: Meter | None) -> Candidates:
+    """One Redis round trip when warm, rate limit included. With no runs, all is read from SQL."""
+    id_ = viewer.account_id
+    fetch: Command = ("MGET", TIMELINES.of(id_), STREAMS.of(id_), *Reader.keys(id_))
     try:
-        values = link.call("MGET", CONTEXTS.of(reader), TIMELINES.of(reader), STREAMS.of(reader))
+        ((cached_timeline, cached_stream, *own),) = (
+            meter.charge_along if meter else link.call_many
+        )(fetch)
     except RedisUnavailable:
-        return Candidates(open_context(viewer, None), [])
-    timeline = open_timeline(values[1], link.stamp, viewer.timeline_version)
-    context = open_context(viewer, values[0])
+        return Candidates(Reader(viewer, [None, None]), [])
+    timeline = open_timeline(cached_timeline, link.stamp, viewer.timeline_version)
+    reader = Reader(viewer, own)
+    following = reader.context.following
     with suppress(RedisUnavailable):
         timeline = timeline or rebuild(
-            reader, viewer.timeline_version, partial(newest_by_authors, context.following)
+            id_, viewer.timeline_version, partial(newest_by_authors, following)
         )
         if timeline is not None:
-            own = open_stream(reader, viewer.stream_version, values[2])
-            pulled = shared_streams(PULL_LIST.among(context.following, viewer.pull_version))
-            return Candidates(context, [timeline, own, *pulled])
-    return Candidates(context, [])
+            stream = open_stream(id_, viewer.stream_version, cached_stream)
+            pulled = shared_streams(PULL_LIST.among(following, viewer.pull_version))
+            return Candidates(reader, [timeline, stream, *pulled])
+    return Candidates(reader, [])

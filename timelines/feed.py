@@ -1,15 +1,20 @@
 """Reading the home feed: walking back through it, and polling for what is new."""
 
+from collections.abc import Collection
+from functools import partial
+
 import msgspec
 
 from feedsite.cursors import seal, unseal
 from feedsite.ids import MAX_ID
+from feedsite.limits import Meter
 from graph.gate import Viewer
+from posts.filling import Filled, fill_page
 from posts.presentation import PostView
-from timelines.candidates import gather_candidates
-from timelines.filling import fill_page
+from timelines.candidates import Candidates, gather_candidates
 from timelines.places import MAX_SERVED, PollPlace, WalkPlace
 from timelines.settling import with_fresh_mark
+from timelines.sifting import sift_feed
 
 CHRONOLOGICAL = "chronological"
 
@@ -23,19 +28,22 @@ class FeedPage(msgspec.Struct, gc=False):
     degraded: bool = False
 
 
-def read_feed(viewer: Viewer, limit: int, cursor: str | None = None) -> FeedPage:
+def read_feed(
+    viewer: Viewer, limit: int, cursor: str | None = None, meter: Meter | None = None
+) -> FeedPage:
     scope = f"feed {viewer.account_id}"
     if cursor:
         place = unseal(cursor, WalkPlace, scope)
-        page = fill_page(viewer, gather_candidates(viewer), limit, before=place.before)
+        page = _fill(gather_candidates(viewer, meter), limit, place.before)
         poll = place.poll
     else:
         viewer = with_fresh_mark(viewer)
-        candidates = gather_candidates(viewer)
-        page = fill_page(viewer, candidates, limit, before=MAX_ID)
+        candidates = gather_candidates(viewer, meter)
+        page = _fill(candidates, limit, MAX_ID)
         known = page.examined
-        if page.has_more and page.position > viewer.settled_id:
-            # These are the walk's to show, on its later pages.
+        if page.has_more and page.position > viewer.settled_id and candidates.is_cached:
+            # These are the walk's to show. Not so if they came from SQL: that has undelivered
+            # posts too, which later pages from Redis would lack.
             known = known + candidates.take(
                 MAX_SERVED, before=page.position, after=viewer.settled_id
             )
@@ -44,15 +52,13 @@ def read_feed(viewer: Viewer, limit: int, cursor: str | None = None) -> FeedPage
     return FeedPage(page.posts, next_cursor, page.has_more, seal(poll, _poll_scope(viewer)))
 
 
-def poll_feed(viewer: Viewer, limit: int, since: str) -> FeedPage:
+def poll_feed(viewer: Viewer, limit: int, since: str, meter: Meter | None = None) -> FeedPage:
     place = unseal(since, PollPlace, _poll_scope(viewer), field="since")
     # The mark is taken before any candidate is read, so all that it covers is among them.
     viewer = with_fresh_mark(viewer)
     next_mark = place.next_mark if place.before < MAX_ID else max(place.mark, viewer.settled_id)
     served = place.served()
-    page = fill_page(
-        viewer, gather_candidates(viewer), limit, before=place.before, after=place.mark, skip=served
-    )
+    page = _fill(gather_candidates(viewer, meter), limit, place.before, place.mark, served)
     served.update(page.examined)
     if page.has_more:
         needed = (id_ for id_ in served if id_ > next_mark or id_ < page.position)
@@ -60,6 +66,14 @@ def poll_feed(viewer: Viewer, limit: int, since: str) -> FeedPage:
     else:
         place = PollPlace.of(next_mark, served)
     return FeedPage(page.posts, None, page.has_more, seal(place, _poll_scope(viewer)))
+
+
+def _fill(
+    candidates: Candidates, limit: int, before: int, after: int = 0, skip: Collection[int] = ()
+) -> Filled:
+    take, sift = partial(candidates.take, after=after), partial(sift_feed, candidates.reader, skip)
+    # The rule drops some of most pages, and spare candidates cost less than a second round.
+    return fill_page(take, sift, limit, before, spare=len(skip) + 2 + limit // 2)
 
 
 def _poll_scope(viewer: Viewer) -> str:

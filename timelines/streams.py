@@ -10,7 +10,6 @@ from contextlib import suppress
 import msgspec
 from django.conf import settings
 
-from feedsite.ids import MAX_ID
 from feedsite.keys import KeyFamily
 from feedsite.packing import pack_ids, unpack_ids
 from feedsite.redis import RedisUnavailable, jittered, link
@@ -38,7 +37,7 @@ def open_stream(author_id: int, version: int, cached: bytes | None) -> Run:
         if stored[0] >= version:
             return Run(stored[2:], stored[1])
     size = settings.FEED_TIMELINE_SIZE
-    run = Run.of_newest(newest_post_ids(author_id, MAX_ID, size), size)
+    run = Run.of_newest(newest_post_ids(author_id, size), size)
     with suppress(RedisUnavailable):
         value = pack_ids([version, run.floor, *run.ascending])
         link.call("SET", STREAMS.of(author_id), value, "EX", jittered(TTL_SECONDS))

@@ -1,7 +1,10 @@
+from graph.erasure import ACCOUNT_DELETED
 from outbox.chores import every
 from outbox.events import BULK, FANOUT, subscribe
-from posts.writing import POST_CREATED, POST_DELETED
+from posts.removal import POST_DELETED
+from posts.writing import POST_CREATED
 from timelines.delivery import clean_up_post, deliver_post
+from timelines.erasure import erase_feed
 from timelines.fanout import CHUNK, PLAN, plan_chunks, run_chunk
 from timelines.pull_list import prune_pull_list
 from timelines.settling import record_settled_mark
@@ -11,6 +14,7 @@ subscribe(CONSUMER, POST_CREATED, deliver_post, FANOUT)
 subscribe(CONSUMER, POST_DELETED, clean_up_post, FANOUT)
 subscribe(CONSUMER, PLAN, plan_chunks, BULK)
 subscribe(CONSUMER, CHUNK, run_chunk, BULK)
+subscribe("timeline keys", ACCOUNT_DELETED, erase_feed, BULK)
 
 every(1, record_settled_mark)
 every(3600, prune_pull_list)

@@ -11,7 +11,13 @@ from rest_framework import exceptions
 
 from feedsite.api.codec import answer
 from feedsite.database import DATABASE_OUTAGES
-from feedsite.errors import Invalid, Refusal, TooLarge, Unauthenticated, Unavailable
+from feedsite.errors import (
+    Invalid,
+    Refusal,
+    TooLarge,
+    Unauthenticated,
+    database_unavailable,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -26,9 +32,7 @@ def failure_response(error: Exception) -> HttpResponse:
     response = answer(body, refusal.status)
     if isinstance(refusal, Unauthenticated):
         response["WWW-Authenticate"] = "Bearer"
-    if isinstance(refusal, Unavailable):
-        response["Retry-After"] = str(refusal.retry_after)
-    return response
+    return refusal.with_headers(response)
 
 
 def _as_refusal(error: Exception) -> Refusal:
@@ -48,7 +52,7 @@ def _as_refusal(error: Exception) -> Refusal:
             return Invalid(f"The request cannot be read: {error}")
     if isinstance(error, DATABASE_OUTAGES):
         logger.warning("PostgreSQL is unavailable: %s", error)
-        return Unavailable("The database is unavailable. Try again shortly.")
+        return database_unavailable()
     logger.error("API request failed", exc_info=error)
     got_request_exception.send(sender=None, request=None)
     return _with_status(500, "server_error", "The server failed. Its log has the cause.")

@@ -1,5 +1,6 @@
 """Reads a request's body and query. Only shapes are checked here; rules live with the writes."""
 
+from datetime import datetime
 from typing import Any
 
 from rest_framework import serializers
@@ -19,6 +20,23 @@ class Text(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return data
+
+
+class ShortList(serializers.ListField):
+    """DRF would build an error for each of half a million items before it looked at the length."""
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if isinstance(data, list) and len(data) > (self.max_length or 0):
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)
+
+
+class Moment(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        try:
+            return super().to_internal_value(value)
+        except OverflowError:
+            self.fail("overflow")
 
 
 class Body(serializers.Serializer[None]):

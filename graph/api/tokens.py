@@ -5,20 +5,22 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from feedsite.api.codec import answer
-from feedsite.api.inputs import Body, Text
+from feedsite.api.inputs import Body, ShortList, Text
 from feedsite.errors import Invalid
 from feedsite.ids import USER, format_time
 from graph import tokens
 from graph.api.authentication import caller_of
 from graph.api.endpoint import Endpoint
+from graph.models import Account
 from graph.tokens import Scope
 
 
 class TokenTerms(Body):
-    scopes = serializers.ListField(
+    scopes = ShortList(
         child=serializers.ChoiceField([scope.value for scope in Scope]),
         required=False,
         allow_empty=False,
+        max_length=len(Scope),
     )
     expires_in = serializers.IntegerField(
         required=False, min_value=1, max_value=int(tokens.MAX_LIFETIME.total_seconds())
@@ -39,14 +41,22 @@ class Tokens(Endpoint):
             body = Login.read(request)
             lifetime = timedelta(seconds=body.get("expires_in", 0)) or tokens.LOGIN_LIFETIME
             scopes = body.get("scopes", list(Scope))
-            issued = tokens.log_in(body["handle"], body["password"], scopes, lifetime)
+            issued = tokens.log_in(
+                request if self.is_limited else None,
+                body["handle"],
+                body["password"],
+                scopes,
+                lifetime,
+            )
         else:
             self.caller.require_service("Issuing a token without a password")
             self.caller.require_scope(Scope.ACCOUNT)
             body = TokenTerms.read(request)
             lifetime = timedelta(seconds=body.get("expires_in", 0)) or tokens.DELEGATED_LIFETIME
             scopes = body.get("scopes", tokens.DELEGATED_SCOPES)
-            issued = tokens.issue_token(self.caller.user_id, scopes, lifetime)
+            issued = tokens.issue_token(
+                Account.objects.get(id=self.caller.user_id), scopes, lifetime
+            )
         token = {
             "token": issued.secret,
             "user_id": f"{USER}{issued.account_id}",
@@ -75,7 +85,5 @@ class UserTokens(Endpoint):
     scopes = {"DELETE": Scope.ACCOUNT}
 
     def delete(self, request: Request, user: str) -> HttpResponse:
-        account_id = self.account_id(user)
-        self.caller.require_control_of(account_id)
-        tokens.revoke_all_tokens(account_id)
+        tokens.revoke_all_tokens(self.controlled_account_id(user))
         return answer()

@@ -1,38 +1,54 @@
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpResponse
+from rest_framework import serializers
 from rest_framework.request import Request
 
 from feedsite.api.codec import answer
 from feedsite.api.inputs import Body, Text
+from feedsite.errors import NotFound
+from feedsite.limits import Activity, Meter, client_network
 from graph.accounts import create_account
 from graph.api.authentication import caller_of
 from graph.api.endpoint import Endpoint
+from graph.editing import change_password, update_profile
+from graph.erasure import delete_account
 from graph.gate import NOBODY
-from graph.people import Directory
-from graph.tokens import Scope
+from graph.people import describe
+from graph.tokens import Scope, confirm_password
 
 
 class PeopleEndpoint(Endpoint):
     @property
-    def directory(self) -> Directory:
+    def shows_external_ids(self) -> bool:
         caller = caller_of(self.request)
-        if caller is None:
-            return Directory(NOBODY)
-        return Directory(
-            caller.viewer.account_id, caller.is_service or settings.FEED_SHOW_EXTERNAL_IDS
-        )
+        return caller is not None and (caller.is_service or settings.FEED_SHOW_EXTERNAL_IDS)
 
     def person_response(self, account_id: int, status: int = 200) -> HttpResponse:
-        return answer(self.directory.describe([account_id])[0], status=status)
+        caller = caller_of(self.request)
+        viewer_id = caller.viewer.account_id if caller else NOBODY
+        for person in describe([account_id], viewer_id, self.shows_external_ids):
+            return answer(person, status=status)
+        raise NotFound("There is no such user.")
 
 
-class NewUser(Body):
-    handle = Text()
-    password = Text(required=False, allow_null=True)
-    external_id = Text(required=False, allow_null=True)
+class Profile(Body):
+    handle = Text(required=False)
     display_name = Text(required=False)
     bio = Text(required=False)
     avatar_url = Text(required=False, allow_null=True)
+    is_private = serializers.BooleanField(required=False)
+
+
+class NewUser(Profile):
+    handle = Text()
+    password = Text(required=False, allow_null=True)
+    external_id = Text(required=False, allow_null=True)
+
+
+class UserEdit(Profile):
+    password = Text(required=False)
+    current_password = Text(required=False)
 
 
 class Users(PeopleEndpoint):
@@ -45,11 +61,30 @@ class Users(PeopleEndpoint):
         fields = NewUser.read(request)
         if fields.get("external_id") is not None:
             self.caller.require_service("Setting external_id")
+        if self.is_limited:
+            Meter.named(Activity.SIGNUP, client_network(request)).charge()
         return self.person_response(create_account(**fields).id, status=201)
 
 
 class User(PeopleEndpoint):
-    scopes = {"GET": Scope.READ}
+    scopes = {"GET": Scope.READ, "PATCH": Scope.ACCOUNT, "DELETE": Scope.ACCOUNT}
 
     def get(self, request: Request, user: str) -> HttpResponse:
         return self.person_response(self.account_id(user))
+
+    def patch(self, request: Request, user: str) -> HttpResponse:
+        account_id = self.controlled_account_id(user)
+        changes = UserEdit.read(request)
+        password, current = changes.pop("password", None), changes.pop("current_password", None)
+        if password is not None and not self.caller.is_service:
+            confirm_password(request, account_id, current)
+        with transaction.atomic():
+            if password is not None:
+                change_password(account_id, password, keep_token_id=self.caller.token_id)
+            if changes:
+                update_profile(account_id, **changes)
+        return self.person_response(account_id)
+
+    def delete(self, request: Request, user: str) -> HttpResponse:
+        delete_account(self.controlled_account_id(user))
+        return answer()

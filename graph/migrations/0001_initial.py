@@ -68,6 +68,7 @@ class Migration(migrations.Migration):
                 ("display_name", models.TextField(blank=True, db_default="")),
                 ("bio", models.TextField(blank=True, db_default="")),
                 ("avatar_url", models.TextField(blank=True, null=True)),
+                ("is_private", models.BooleanField(db_default=False, default=False)),
                 ("is_staff", models.BooleanField(db_default=False, default=False)),
                 (
                     "is_placeholder",
@@ -76,10 +77,29 @@ class Migration(migrations.Migration):
                         help_text="Made by an import that only named it; its profile is to come.",
                     ),
                 ),
+                (
+                    "credential",
+                    models.BigIntegerField(
+                        db_default=0,
+                        default=0,
+                        help_text="Changes with the password. A token must carry the same.",
+                    ),
+                ),
+                ("suspended_until", models.DateTimeField(blank=True, null=True)),
+                ("suspension_notice", models.TextField(blank=True, db_default="")),
+                ("deleted_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "retired_id",
+                    models.BinaryField(
+                        help_text="A hash of a deleted account's external id, so no import revives it.",
+                        null=True,
+                    ),
+                ),
                 ("follower_count", models.PositiveIntegerField(db_default=0)),
                 ("following_count", models.PositiveIntegerField(db_default=0)),
                 ("post_count", models.PositiveIntegerField(db_default=0)),
                 ("context_version", models.BigIntegerField(db_default=0)),
+                ("marks_version", models.BigIntegerField(db_default=0)),
                 ("timeline_version", models.BigIntegerField(db_default=0)),
                 ("stream_version", models.BigIntegerField(db_default=0)),
                 (
@@ -105,6 +125,49 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Block",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "owner_id",
+                        "target_id",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "position",
+                    models.BigIntegerField(
+                        db_default=feedsite.ids.NewId(), help_text="Orders ties by time."
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Follow",
@@ -139,6 +202,114 @@ class Migration(migrations.Migration):
                     "follower",
                     models.ForeignKey(
                         db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FollowRequest",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "owner_id",
+                        "target_id",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "position",
+                    models.BigIntegerField(
+                        db_default=feedsite.ids.NewId(), help_text="Orders ties by time."
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Mute",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "owner_id",
+                        "target_id",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "position",
+                    models.BigIntegerField(
+                        db_default=feedsite.ids.NewId(), help_text="Orders ties by time."
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="MutedWord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("phrase", models.TextField()),
+                ("folded", models.TextField(help_text="The phrase as it is compared.")),
+                ("expires_at", models.DateTimeField(null=True)),
+                (
+                    "account",
+                    models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
@@ -189,6 +360,7 @@ class Migration(migrations.Migration):
                 ),
                 ("digest", models.BinaryField()),
                 ("name", models.TextField(db_default="")),
+                ("credential", models.BigIntegerField(db_default=0)),
                 (
                     "scopes",
                     django.contrib.postgres.fields.ArrayField(
@@ -211,6 +383,28 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddIndex(
+            model_name="account",
+            index=models.Index(
+                condition=models.Q(("retired_id__isnull", False)),
+                fields=["retired_id"],
+                name="account_retired",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="account",
+            index=models.Index(
+                condition=models.Q(("suspended_until__isnull", False)),
+                fields=["id"],
+                name="account_ever_suspended",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="account",
+            index=models.Index(
+                condition=models.Q(("is_staff", True)), fields=["id"], name="account_staff"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="account",
             constraint=models.UniqueConstraint(fields=("handle",), name="account_by_handle"),
@@ -228,6 +422,19 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="block",
+            index=models.Index(
+                fields=["target", "position"], include=("owner",), name="block_by_target"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="block",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("owner", models.F("target")), _negated=True),
+                name="block_not_self",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="follow",
             index=models.Index(
                 fields=["followee", "position"],
@@ -240,6 +447,32 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("follower", models.F("followee")), _negated=True),
                 name="follow_not_self",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="followrequest",
+            index=models.Index(
+                fields=["target", "position"], include=("owner",), name="followrequest_by_target"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="followrequest",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("owner", models.F("target")), _negated=True),
+                name="followrequest_not_self",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="mute",
+            index=models.Index(
+                fields=["target", "position"], include=("owner",), name="mute_by_target"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="mute",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("owner", models.F("target")), _negated=True),
+                name="mute_not_self",
             ),
         ),
         migrations.AddIndex(

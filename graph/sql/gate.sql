@@ -2,8 +2,11 @@
 SELECT token.id,
        token.account_id IS NULL,
        token.scopes,
+       token.credential = account.credential,
+       CASE WHEN account.suspended_until > now() THEN account.suspension_notice END,
        coalesce(account.id, 0),
        coalesce(account.context_version, 0),
+       coalesce(account.marks_version, 0),
        coalesce(account.timeline_version, 0) + state.timeline_epoch,
        coalesce(account.stream_version, 0),
        state.pull_version,
@@ -13,5 +16,5 @@ SELECT token.id,
 FROM graph_sharedstate AS state
 LEFT JOIN graph_token AS token
     ON token.digest = %(digest)s AND (token.expires_at IS NULL OR token.expires_at > now())
-LEFT JOIN graph_account AS account ON {account}
+LEFT JOIN graph_account AS account ON {account} AND account.deleted_at IS NULL
 WHERE state.id = 1

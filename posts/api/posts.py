@@ -3,15 +3,26 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from feedsite.api.codec import answer
-from feedsite.api.inputs import Body, Text
+from feedsite.api.inputs import Body, Moment, ShortList, Text
 from feedsite.errors import Invalid, NotFound
 from feedsite.ids import POST, parse_id
 from feedsite.paging import MAX_LIMIT
 from graph.api.endpoint import Endpoint
+from graph.gate import NOBODY
 from graph.tokens import Scope
 from posts.content import MAX_MEDIA_URLS
-from posts.reading import author_page, find_post, view_own_write, view_post, view_posts
-from posts.writing import Draft, create_post, delete_post, edit_post
+from posts.models import Post
+from posts.reading import (
+    author_page,
+    find_post,
+    no_such_post,
+    reply_page,
+    view_own_write,
+    view_post,
+    view_posts,
+)
+from posts.removal import delete_post
+from posts.writing import Draft, create_post, edit_post
 
 
 def post_id_in_path(text: str) -> int:
@@ -20,13 +31,21 @@ def post_id_in_path(text: str) -> int:
     raise NotFound("There is no such post. A post's id looks like p_123.")
 
 
+class PostId(serializers.Field[int, str, str, Body]):
+    def to_internal_value(self, data: object) -> int:
+        if isinstance(data, str) and (post_id := parse_id(data, POST)):
+            return post_id
+        raise serializers.ValidationError("A post's id looks like p_123.")
+
+
 class PostEdit(Body):
     content = Text(required=False)
-    media_urls = serializers.ListField(child=Text(), required=False, max_length=MAX_MEDIA_URLS)
+    media_urls = ShortList(child=Text(), required=False, max_length=MAX_MEDIA_URLS)
 
 
 class NewPost(PostEdit):
-    created_at = serializers.DateTimeField(required=False, allow_null=True)
+    reply_to = PostId(required=False, allow_null=True)
+    created_at = Moment(required=False, allow_null=True)
 
 
 class Posts(Endpoint):
@@ -40,12 +59,11 @@ class Posts(Endpoint):
         return answer({"posts": view_posts(self.caller.viewer, list(dict.fromkeys(ids)))})
 
     def post(self, request: Request) -> HttpResponse:
-        fields = NewPost.read(request)
+        author, fields = self.caller.user_viewer, NewPost.read(request)
         if not self.caller.is_service:
             fields.pop("created_at", None)
-        key = request.META.get("HTTP_IDEMPOTENCY_KEY")
-        created = create_post(self.caller.user_id, Draft(**fields), key)
-        response = answer(view_own_write(created.post_id), status=201)
+        created = create_post(author, Draft(**fields), request.META.get("HTTP_IDEMPOTENCY_KEY"))
+        response = answer(view_own_write(author, created.post_id), status=201)
         if created.replayed:
             response["Idempotent-Replayed"] = "true"
         return response
@@ -58,16 +76,35 @@ class OnePost(Endpoint):
         return answer(view_post(self.caller.viewer, post_id_in_path(post)))
 
     def patch(self, request: Request, post: str) -> HttpResponse:
-        found = find_post(self.caller.viewer, post_id_in_path(post))
-        self.caller.require_control_of(found.author_id)
-        edit_post(found.id, **PostEdit.read(request))
-        return answer(view_own_write(found.id))
+        post_id = post_id_in_path(post)
+        self._controlled_author(post_id)
+        edit_post(post_id, **PostEdit.read(request))
+        return answer(view_own_write(self.caller.viewer, post_id))
 
     def delete(self, request: Request, post: str) -> HttpResponse:
-        found = find_post(self.caller.viewer, post_id_in_path(post))
-        self.caller.require_control_of(found.author_id)
-        delete_post(found.id, found.author_id)
+        post_id = post_id_in_path(post)
+        delete_post(post_id, self._controlled_author(post_id))
         return answer()
+
+    def _controlled_author(self, post_id: int) -> int:
+        """Its author can delete even a post that was taken down."""
+        viewer = self.caller.viewer
+        live = Post.objects.filter(id=post_id, deleted_at=None)
+        for author_id in live.values_list("author_id", flat=True):
+            if viewer.account_id not in (author_id, NOBODY):
+                find_post(viewer, post_id)  # Someone who may not see it must not get a 403.
+            self.caller.require_control_of(author_id)
+            return author_id
+        raise no_such_post()
+
+
+class Replies(Endpoint):
+    scopes = {"GET": Scope.READ}
+
+    def get(self, request: Request, post: str) -> HttpResponse:
+        post_id = post_id_in_path(post)
+        page = reply_page(self.caller.viewer, post_id, self.paging(f"replies to {post_id}"))
+        return answer(page.as_json("posts"))
 
 
 class AuthorPosts(Endpoint):

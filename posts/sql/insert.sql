@@ -6,15 +6,19 @@ WITH marked AS MATERIALIZED (
         floor(extract(epoch FROM least(%(created_at)s::timestamptz, now())))::bigint::bit(32)::int
     )
 ), inserted AS (
-    INSERT INTO posts_post (id, author_id, content, media_urls, idempotency_key, request_digest)
+    INSERT INTO posts_post (
+        id, author_id, content, media_urls, reply_to_id, repost_of_id, idempotency_key, request_digest
+    )
     SELECT feed_id(least(%(created_at)s::timestamptz, clock_timestamp())),
-           %(author)s, %(content)s, %(media_urls)s::text[], %(key)s, %(digest)s
+           %(author)s, %(content)s, %(media_urls)s::text[], %(reply_to)s, %(repost_of)s::bigint,
+           %(key)s, %(digest)s
     FROM marked
     ON CONFLICT DO NOTHING
     RETURNING id
 )
 UPDATE graph_account AS author
-SET post_count = post_count + 1, stream_version = feed_next_version(stream_version)
+SET post_count = post_count + (%(repost_of)s::bigint IS NULL)::int,
+    stream_version = feed_next_version(stream_version)
 FROM inserted
 WHERE author.id = %(author)s
-RETURNING inserted.id
+RETURNING inserted.id, author.deleted_at IS NOT NULL

@@ -107,3 +107,11 @@ def test_the_command_prints_only_a_working_key(site):
     call_command("service_key", "backend", stdout=output)
     (key,) = output.getvalue().splitlines()
     assert Caller(key).get("/v1/status")["outbox"]["pending"] == 0
+
+
+def test_the_command_lists_and_revokes_keys(service):
+    output = io.StringIO()
+    call_command("service_key", "--list", stdout=output)
+    assert output.getvalue().endswith("Z  tests\n")
+    call_command("service_key", "tests", "--revoke", stdout=output)
+    assert service.refused("GET", "/v1/status")[0] == 401

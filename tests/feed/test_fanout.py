@@ -132,4 +132,4 @@ def test_acknowledging_does_the_same_work_for_any_audience(author, other):
         costs.append((len(trips.sql), trips.redis))
         assert not any("graph_follow" in statement for statement in trips.sql)
     assert costs[0] == costs[1]
-    assert costs[0][1] == []
+    assert costs[0][1] == ["EXPIRE"]  # The rate limit, and no timeline.

@@ -5,10 +5,11 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from graph.gate import viewer_for
 from outbox.models import Event
 from posts.writing import Draft, create_post
 from tests.support.people import item_ids, number
-from tests.support.state import flush_redis, round_trips
+from tests.support.state import flush_redis, redis_down, round_trips
 from tests.support.workers import at_once, drain, work_once
 from timelines import places, settling
 
@@ -50,7 +51,7 @@ def test_a_post_committed_behind_a_newer_one_is_not_missed(reader, author, other
         return cursor
 
     with transaction.atomic():
-        slow = create_post(author.id, Draft("slow")).post_id
+        slow = create_post(viewer_for(author.id), Draft("slow")).post_id
         time.sleep(0.01)
         (cursor,) = at_once(1, meanwhile)
     drain()
@@ -119,3 +120,14 @@ def test_a_long_backlog_may_repeat_items_but_misses_none(reader, since, monkeypa
     assert arrived == posts
     late = reader.post()
     assert late in reader.poll(since, limit=3)[0]
+
+
+def test_a_walk_begun_without_redis_and_its_poll_miss_nothing_between_them(reader, author, since):
+    posts = author.post_many(5)
+    with redis_down():
+        first = reader.feed(limit=2)
+    second = reader.feed(cursor=first["next_cursor"])
+    drain()
+    assert (
+        item_ids(first["posts"] + second["posts"]) + reader.poll(first["poll_cursor"])[0] == posts
+    )

@@ -1,11 +1,11 @@
 import pytest
 
 from graph.follows import follow
+from posts import filling
 from tests.oracle import expected_feed
 from tests.support.people import item_ids, join
 from tests.support.state import flush_redis, redis_down, round_trips, stored_timeline
 from tests.support.workers import drain
-from timelines import filling
 
 
 def test_a_page_has_the_documented_shape(reader, author):
@@ -173,5 +173,5 @@ def test_a_cold_page_takes_a_fixed_number_of_statements(reader):
     flush_redis()
     with round_trips() as trips:
         assert len(reader.feed()["posts"]) == 16
-    # The gate, follows, the timeline, the reader's stream, posts and profiles.
-    assert len(trips.sql) == 6
+    # The gate, relationships, marks, the timeline, the reader's stream, posts and profiles.
+    assert len(trips.sql) == 7

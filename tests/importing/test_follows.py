@@ -40,7 +40,6 @@ def test_files_as_people_save_them(load, data):
         ("source,target\na,b\n", "begins 'source,target'"),
         ("follower_id,following_id\na,b\n", "No header with the columns follower, followee"),
         ("follower,followee,follower\na,b,c\n", "follower twice"),
-        (CLEAN.encode("cp1252"), "--encoding"),
         (CLEAN.encode("utf-16"), "--encoding"),
         (gzip.compress(CLEAN.encode())[:-9], "cut short"),
         ("x" * 200_000, "over 100,000 characters"),
@@ -51,6 +50,13 @@ def test_a_file_that_cannot_be_read_says_why(load, data, message):
     with pytest.raises(CommandError, match=message):
         load("follows", data, "--create-users")
     assert not Account.objects.exists()
+
+
+def test_a_row_in_another_encoding_is_rejected_alone(load):
+    (remark,) = load("follows", CLEAN.encode("cp1252"), "--create-users").remarks
+    assert remark.startswith("line 3: rejected")
+    assert "--encoding cp1252" in remark
+    assert stored() == {("a", "b")}
 
 
 def test_another_encoding_can_be_named(load):
@@ -101,3 +107,13 @@ def test_a_warm_feed_gains_the_imported_follow(load, reader, author):
 def test_a_file_with_no_good_row_fails(load):
     with pytest.raises(CommandError, match="Every row was rejected"):
         load("follows", CLEAN)
+
+
+def test_blocks_hold_and_requests_become_follows(load, reader, author, other):
+    other.block(reader)
+    author.edit_profile(is_private=True)
+    reader.follow(author)
+    result = load("follows", "reader,other\nreader,author\n")
+    assert result.remarks == ["line 1: rejected: There is a block between these accounts."]
+    seen = reader.get(author.path)
+    assert (seen["following"], seen["requested"]) == (True, False)

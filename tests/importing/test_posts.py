@@ -117,3 +117,32 @@ def test_options_settle_the_order_and_the_zone():
     paris = ZoneInfo("Europe/Paris")
     assert TimeReader(paris, "dmy").read("01/02/2024") == datetime(2024, 1, 31, 23, tzinfo=UTC)
     assert TimeReader(order="mdy").read("01/02/2024") == datetime(2024, 1, 2, tzinfo=UTC)
+
+
+def test_a_tsv_that_does_not_quote_is_not_misread(load, author):
+    texts = ['"unclosed', "plain", 'a pipe of 5"', '"Hello" she said']
+    rows = "author\tcontent\tcreated_at\n" + "".join(f"author\t{t}\t2024-01-01\n" for t in texts)
+    remarks = load("posts", rows + 'author\t"two\nlines"\t2024-01-02\n').remarks
+    assert ["--plain-quotes" in remark for remark in remarks] == [True, True]
+    load("posts", rows, "--plain-quotes")
+    assert [post["content"] for post in author.feed()["posts"]] == ["two\nlines", *texts[::-1]]
+
+
+def test_replies_are_tied_to_their_parents_and_counted(load, author):
+    header = "author,content,created_at,external_id,reply_to\n"
+    load("posts", header + "author,root,2024-01-01,r,\n")
+    (root,) = author.walk()
+    rows = "author,a,2024-01-02,a,r\nauthor,b,2024-01-03,b,a\nauthor,c,2024-01-04,c,ghost\n"
+    (remark,) = load("posts", header + rows).remarks
+    second, first, parent = author.feed()["posts"]
+    assert remark.startswith("line 4: rejected: reply_to names 'ghost'")
+    assert (second["reply_to"], first["reply_to"]) == (first["post_id"], root)
+    assert [post["reply_count"] for post in (second, first, parent)] == [0, 1, 1]
+
+
+def test_no_import_revives_a_deleted_account(load, author, other):
+    author.ok("DELETE", "/v1/users/me")
+    drain()
+    posts = HEADER + "author,x,2024-01-01\nother,y,2024-01-01\n"
+    assert "1 rejected" in load("posts", posts, "--create-users").summary
+    assert "1 rejected" in load("users", "external_id\nauthor\nnew\n").summary

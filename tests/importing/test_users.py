@@ -31,3 +31,9 @@ def test_placeholders_are_completed_once_and_caches_follow(load, reader):
     load("users", "external_id,handle\nada@example.org,someone_else\n")
     assert reader.feed()["posts"][0]["author"]["handle"] == "ada"
     assert not Account.objects.get(handle="ada").has_usable_password()
+
+
+def test_privacy_is_imported_and_never_guessed(load):
+    (remark,) = load("users", "external_id,handle,is_private\n1,a,TRUE\n2,b,\n3,c,maybe\n").remarks
+    assert "is_private must be true or false" in remark
+    assert dict(Account.objects.values_list("handle", "is_private")) == {"a": True, "b": False}

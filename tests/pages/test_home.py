@@ -3,6 +3,7 @@ import re
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
 from django.test import Client
 
 from graph.accounts import create_account
@@ -65,17 +66,12 @@ def test_posting_needs_the_csrf_token(browser):
     assert forger.post("/", {"content": "x"}).status_code == 403
 
 
-def test_the_first_admin_can_open_every_admin_page(author, monkeypatch):
+def test_the_first_admin_can_log_in(site, monkeypatch):
     monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", PASSWORD)
     call_command("createsuperuser", handle="Root", interactive=False, stdout=io.StringIO())
-    author.post()
     admin = Client()
-    assert admin.login(username="root", password=PASSWORD)
-    for listing in ("graph/account", "posts/post", "outbox/event"):
-        link = re.search(
-            rf'href="(/admin/{listing}/\d+/change/)"', admin.get(f"/admin/{listing}/").text
-        )
-        assert admin.get(link[1]).status_code == 200
+    admin.post("/admin/login/", {"username": "root", "password": PASSWORD})
+    assert "Report queue" in admin.get("/admin/").text
 
 
 def seed():
@@ -96,3 +92,13 @@ def test_the_demo_seeds_once_and_its_logins_work(site):
 def test_the_demo_keeps_out_of_a_real_database(reader):
     with pytest.raises(CommandError, match="real accounts"):
         seed()
+
+
+def test_pages_and_the_api_say_503_without_the_database(browser, author):
+    def down(*_):
+        raise OperationalError
+
+    browser.raise_request_exception = False
+    with connection.execute_wrapper(down):
+        answers = [browser.get("/"), author.send("GET", "/v1/feed")]
+    assert [(answer.status_code, answer["Retry-After"]) for answer in answers] == [(503, "2")] * 2

@@ -5,6 +5,7 @@ import json
 from django.test import Client
 
 from graph.tokens import LOGIN_LIFETIME, Scope, create_service_key, issue_token
+from posts.models import Post
 from tests.support.factories import AccountFactory
 
 MAX_PAGES = 2000
@@ -64,6 +65,45 @@ class Caller:
     def unfollow(self, person):
         self.ok("DELETE", f"{person.path}/follow")
 
+    def reply(self, post_id, content="a reply", **fields):
+        return self.post(content, reply_to=post_id, **fields)
+
+    def like(self, post_id):
+        return self.ok("PUT", f"/v1/posts/{post_id}/like")
+
+    def unlike(self, post_id):
+        self.ok("DELETE", f"/v1/posts/{post_id}/like")
+
+    def repost(self, post_id):
+        """Returns the repost's item id."""
+        original = self.ok("PUT", f"/v1/posts/{post_id}/repost")["post_id"]
+        author_id = number(self.get("/v1/users/me")["user_id"])
+        return str(Post.objects.get(author=author_id, repost_of=number(original), deleted_at=None))
+
+    def undo_repost(self, post_id):
+        self.ok("DELETE", f"/v1/posts/{post_id}/repost")
+
+    def block(self, person):
+        self.ok("PUT", f"{person.path}/block")
+
+    def mute(self, person):
+        self.ok("PUT", f"{person.path}/mute")
+
+    def mute_word(self, phrase, **fields):
+        return self.ok("POST", "/v1/muted-words", {"phrase": phrase, **fields})["id"]
+
+    def edit_profile(self, **fields):
+        return self.ok("PATCH", "/v1/users/me", fields)
+
+    def report(self, reason="spam", **fields):
+        return self.ok("POST", "/v1/reports", {"reason": reason, **fields})
+
+    def view(self, post_id):
+        """The post, or None for a 404."""
+        response = self.send("GET", f"/v1/posts/{post_id}")
+        assert response.status_code in (200, 404), response.content
+        return response.json() if response.status_code == 200 else None
+
     def feed(self, **query):
         return self.get("/v1/feed", **query)
 
@@ -93,7 +133,7 @@ class Caller:
 
 class Person(Caller):
     def __init__(self, account, scopes=tuple(Scope)):
-        super().__init__(issue_token(account.id, scopes, LOGIN_LIFETIME).secret)
+        super().__init__(issue_token(account, scopes, LOGIN_LIFETIME).secret)
         self.account, self.id, self.handle = account, account.id, account.handle
         self.user_id = f"u_{account.id}"
         self.path = f"/v1/users/{self.user_id}"
@@ -102,6 +142,18 @@ class Person(Caller):
 class Service(Caller):
     def __init__(self):
         super().__init__(create_service_key("tests"))
+
+    def take_down(self, post_id, reason="spam"):
+        self.ok("PUT", f"/v1/posts/{post_id}/takedown", {"reason": reason})
+
+    def restore(self, post_id):
+        self.ok("DELETE", f"/v1/posts/{post_id}/takedown")
+
+    def suspend(self, person, reason="spam", **fields):
+        return self.ok("PUT", f"{person.path}/suspension", {"reason": reason, **fields})
+
+    def unsuspend(self, person):
+        self.ok("DELETE", f"{person.path}/suspension")
 
     def acting_as(self, user):
         return Caller(self.token, **{"X-Act-As": getattr(user, "user_id", user)})

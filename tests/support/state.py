@@ -14,6 +14,7 @@ from feedsite.launcher.ports import free_port
 from feedsite.redis import link
 from graph.gate import viewer_for
 from graph.models import SharedState
+from posts.models import Decision
 from timelines.signals import system_load
 from timelines.store import TIMELINES, open_timeline
 
@@ -34,6 +35,8 @@ def flush_redis():
 def reset_everything():
     assert connection.settings_dict["NAME"].startswith("test_")
     ours = ("outbox", "graph", "posts", "timelines", "sessions", "admin")
+    if Decision.objects.exists():  # Its trigger refuses DELETE.
+        execute("TRUNCATE posts_decision CASCADE")
     with transaction.atomic():
         for model in apps.get_models(include_auto_created=True):
             if model._meta.app_label in ours:
@@ -73,9 +76,9 @@ def round_trips():
     trips = mock.Mock(redis=[], sql=[])
     ask = link._ask
 
-    def recording(connection, command, now):
-        trips.redis.append(command[0])
-        return ask(connection, command, now)
+    def recording(connection, commands, now):
+        trips.redis.append(commands[-1][0])
+        return ask(connection, commands, now)
 
     def recording_sql(run, statement, *rest):
         trips.sql.append(statement)

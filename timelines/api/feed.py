@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from feedsite.api.codec import answer
 from feedsite.api.inputs import read_limit
 from feedsite.errors import Invalid
+from feedsite.limits import Meter
 from graph.api.endpoint import Endpoint
 from graph.tokens import Scope
 from timelines.feed import CHRONOLOGICAL, poll_feed, read_feed
@@ -11,6 +12,11 @@ from timelines.feed import CHRONOLOGICAL, poll_feed, read_feed
 
 class Feed(Endpoint):
     scopes = {"GET": Scope.READ}
+    meter: Meter | None = None
+
+    def charge(self, meter: Meter) -> None:
+        """Left to the read, which does it in a round trip that it makes anyway."""
+        self.meter = meter
 
     def get(self, request: Request) -> HttpResponse:
         viewer, query = self.caller.user_viewer, request.query_params
@@ -22,5 +28,5 @@ class Feed(Endpoint):
                 "Send cursor for older posts or since for newer, not both.", field="since"
             )
         if since:
-            return answer(poll_feed(viewer, read_limit(request), since))
-        return answer(read_feed(viewer, read_limit(request), cursor))
+            return answer(poll_feed(viewer, read_limit(request), since, self.meter))
+        return answer(read_feed(viewer, read_limit(request), cursor, self.meter))

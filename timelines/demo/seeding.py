@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from feedsite.errors import Conflict
 from graph.accounts import create_account
 from graph.follows import follow
+from graph.gate import viewer_for
 from graph.models import Account
 from posts.writing import Draft, create_post
 
@@ -48,7 +49,7 @@ def ensure_community() -> Account:
             follow(author_id, other)
         for content in topics[handle]["posts"]:
             age = timedelta(minutes=chance.uniform(1, HISTORY_MINUTES))
-            create_post(author_id, Draft(content, created_at=timezone.now() - age))
+            create_post(viewer_for(author_id), Draft(content, created_at=timezone.now() - age))
     return reader
 
 

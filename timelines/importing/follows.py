@@ -2,17 +2,22 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from feedsite.database import copy_rows, id_array, query, read_sql
+from feedsite.database import copy_rows
 from feedsite.errors import Refusal
 from feedsite.text import check_external_id
 from graph.accounts import lock_accounts
-from graph.follows import check_not_self, check_room_to_follow, count_follows
+from graph.follows import (
+    blocked_follow,
+    check_not_self,
+    check_room_to_follow,
+    count_follows,
+    end_requests,
+    follow_standing,
+)
 from timelines.importing.batches import Importer
 from timelines.importing.header import Columns
 from timelines.importing.naming import resolve_accounts, unknown_account
 from timelines.importing.report import Findings
-
-_EXISTING = read_sql("timelines", "import_existing_follows")
 
 # The line, the follower and the followee.
 FollowEntry = tuple[int, str, str]
@@ -34,8 +39,9 @@ class FollowImporter(Importer[FollowEntry]):
         # With both ends locked no one else can add these follows, so COPY meets no conflict.
         accounts = lock_accounts(ids.values())
         following = Counter({id_: account.following_count for id_, account in accounts.items()})
+        ids = {name: id_ for name, id_ in ids.items() if not accounts[id_].deleted}
         known = [(ids[one], ids[other]) for _, one, other in entries if one in ids and other in ids]
-        present = _existing([pair for pair in known if following[pair[0]]])
+        present, blocked = follow_standing(known)
         added = []
         for line, follower, followee in entries:
             try:
@@ -43,6 +49,8 @@ class FollowImporter(Importer[FollowEntry]):
                 if pair in present:
                     findings.duplicate(line, "this follow")
                     continue
+                if pair in blocked:
+                    raise blocked_follow()
                 check_room_to_follow(following[pair[0]])
             except KeyError as missing:
                 findings.reject(line, unknown_account(missing.args[0]))
@@ -53,10 +61,6 @@ class FollowImporter(Importer[FollowEntry]):
                 present.add(pair)
                 added.append(pair)
         copy_rows("graph_follow", "follower_id, followee_id", added)
+        end_requests([pair for pair in added if accounts[pair[1]].is_private])
         count_follows(added, +1)
         findings.loaded = len(added)
-
-
-def _existing(pairs: Sequence[tuple[int, int]]) -> set[tuple[int, int]]:
-    followers, followees = (id_array(pair[side] for pair in pairs) for side in (0, 1))
-    return set(query(_EXISTING, {"followers": followers, "followees": followees}))

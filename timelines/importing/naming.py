@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from feedsite.database import copy_rows, query
 from feedsite.errors import NotFound
+from graph.accounts import retired_form
 from graph.handles import MAX_HANDLE_LENGTH, fold_handle
 from timelines.importing.report import Findings
 
@@ -29,9 +30,21 @@ def resolve_accounts(
     found = find_accounts(external_ids)
     missing = [external_id for external_id in external_ids if external_id not in found]
     if create and missing:
+        retired = retired_among(missing)
+        missing = [external_id for external_id in missing if external_id not in retired]
         findings.created_accounts += len(missing)
         found |= create_placeholders(choose_handles({name: name for name in missing}))
     return found
+
+
+def retired_among(external_ids: Collection[str]) -> set[str]:
+    """Those that belonged to an account that was deleted, which no import may bring back."""
+    forms = {retired_form(external_id): external_id for external_id in external_ids}
+    rows = query(
+        "SELECT retired_id FROM graph_account WHERE retired_id = ANY(%(forms)b::bytea[])",
+        {"forms": list(forms)},
+    )
+    return {forms[form] for (form,) in rows}
 
 
 def create_placeholders(handles: Mapping[str, str]) -> dict[str, int]:
@@ -46,7 +59,7 @@ def create_placeholders(handles: Mapping[str, str]) -> dict[str, int]:
 def unknown_account(external_id: str) -> NotFound:
     return NotFound(
         f"No account has the external id {external_id!r}."
-        " Import users first, or add --create-users."
+        " Unless it was deleted, import users first, or add --create-users."
     )
 
 

@@ -15,6 +15,7 @@ from posts.writing import Draft
 from timelines.importing.batches import Importer
 from timelines.importing.header import Columns
 from timelines.importing.naming import resolve_accounts, unknown_account
+from timelines.importing.parents import Parents
 from timelines.importing.readers import renewing_timelines
 from timelines.importing.report import Findings
 
@@ -36,24 +37,31 @@ class PostEntry(NamedTuple):
     external_id: str | None
     # Without an external id, a post is known again by its time and content.
     key: str | None
+    # The external id of the post that it answers.
+    reply_to: str
 
 
 class PostImporter(Importer[PostEntry]):
-    columns = Columns(("author", "content", "created_at"), ("external_id", "media_urls"))
+    columns = Columns(
+        ("author", "content", "created_at"), ("external_id", "media_urls", "reply_to")
+    )
     tables = ("posts_post",)
 
     def check(self, line: int, cells: Sequence[str]) -> PostEntry:
-        author, content, time, external_id, media = cells
+        author, content, time, external_id, media, reply_to = cells
         author = check_external_id(author.strip(), "author")
         media_urls = _split_urls(media.strip())
         check_content(content, media_urls)
         created_at = self.options.times.read(time)
         check_post_time(created_at)
+        reply_to = reply_to.strip() and check_external_id(reply_to.strip(), "reply_to")
         if external_id := external_id.strip():
             check_external_id(external_id)
-            return PostEntry(line, author, content, media_urls, created_at, external_id, None)
-        key = f"import:{Draft(content, media_urls, created_at).digest().hex()}"
-        return PostEntry(line, author, content, media_urls, created_at, None, key)
+            return PostEntry(
+                line, author, content, media_urls, created_at, external_id, None, reply_to
+            )
+        key = f"import:{Draft(content, media_urls, created_at).digest().hex()}{reply_to}"
+        return PostEntry(line, author, content, media_urls, created_at, None, key, reply_to)
 
     def load(self, entries: Sequence[PostEntry], findings: Findings) -> None:
         names = dict.fromkeys(entry.author for entry in entries)
@@ -66,19 +74,27 @@ class PostImporter(Importer[PostEntry]):
                 findings.reject(entry.line, unknown_account(entry.author))
         with renewing_timelines(authors.values()) as changed_authors:
             fresh = _drop_duplicates(known, authors, findings)
-            author_ids = [authors[entry.author] for entry in fresh]
-            post_ids = _draw_ids(fresh)
+            drawn = dict(zip((entry.line for entry in fresh), _draw_ids(fresh), strict=True))
+            rows, parents = [], Parents({entry.reply_to for entry in fresh})
+            for entry in fresh:
+                try:
+                    parent_id = parents.answer(entry.reply_to)
+                except Invalid as refusal:
+                    findings.reject(entry.line, refusal)
+                    continue
+                id_, author_id = drawn[entry.line], authors[entry.author]
+                parents.add(entry.external_id, id_)
+                text = entry.content, entry.media_urls, entry.external_id, entry.key
+                rows.append((id_, author_id, parent_id, *text, Route.IMPORT.value))
             copy_rows(
                 "posts_post",
-                "id, author_id, content, media_urls, external_id, idempotency_key, route",
-                (
-                    (id_, author_id, *entry[2:4], entry.external_id, entry.key, Route.IMPORT.value)
-                    for id_, author_id, entry in zip(post_ids, author_ids, fresh, strict=True)
-                ),
+                "id, author_id, reply_to_id, content, media_urls, external_id, idempotency_key, route",
+                rows,
             )
-            execute(_COUNT_POSTS, {"authors": id_array(author_ids)})
-            changed_authors.update(author_ids)
-        findings.loaded = len(fresh)
+            execute(_COUNT_POSTS, {"authors": id_array(row[1] for row in rows)})
+            parents.count_replies()
+            changed_authors.update(row[1] for row in rows)
+        findings.loaded = len(rows)
 
 
 def _split_urls(cell: str) -> list[str]:

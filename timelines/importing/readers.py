@@ -18,11 +18,12 @@ def renewing_timelines(author_ids: Collection[int]) -> Iterator[set[int]]:
 
     The locks keep out a new follow, whose rebuilt timeline would miss the uncommitted posts.
     """
-    lock_accounts([*author_ids, *(_followers(author_ids) or ())])
+    locked = lock_accounts([*author_ids, *(_followers(author_ids) or ())])
     changed: set[int] = set()
     yield changed
     readers = _followers(changed)
-    if readers is None:
+    # Locking a further reader now would be out of order, and could deadlock.
+    if readers is None or not locked.keys() >= set(readers):
         SharedState.objects.update(timeline_epoch=NextVersion("timeline_epoch"))
     else:
         execute(

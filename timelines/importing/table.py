@@ -10,10 +10,13 @@ from operator import itemgetter
 from typing import IO, TextIO
 
 from feedsite.errors import Invalid
+from feedsite.text import is_storable
 from timelines.importing.header import Columns, find_layout
 
 HEAD_LINES = 30
 MAX_LINE_LENGTH = 100_000
+ENCODING_ADVICE = "Save the file as UTF-8, or name its encoding: --encoding cp1252, say, or utf-16."
+QUOTE_ADVICE = "If quotes in this file are just text, add --plain-quotes."
 GZIP_MAGIC = b"\x1f\x8b"
 
 # The line it starts on, then its cells in the order of `Columns.names`, or why it has none.
@@ -21,17 +24,15 @@ Row = tuple[int, tuple[str, ...] | Invalid]
 
 
 def read_rows(
-    file: IO[bytes], columns: Columns, encoding: str, note: Callable[[str], object]
+    file: IO[bytes], columns: Columns, encoding: str, quotes: bool, note: Callable[[str], object]
 ) -> Iterator[Row]:
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     stream = gzip.GzipFile(fileobj=buffered) if buffered.peek(2)[:2] == GZIP_MAGIC else buffered
     try:
-        yield from _parse(_lines(io.TextIOWrapper(stream, encoding=encoding)), columns, note)
+        text = io.TextIOWrapper(stream, encoding=encoding, errors="surrogateescape")
+        yield from _parse(_lines(text), columns, quotes, note)
     except UnicodeError as error:
-        raise Invalid(
-            f"The file is not {encoding.removesuffix('-sig')} text ({error}). Save it as UTF-8, or"
-            " name its encoding, as in --encoding cp1252 or --encoding utf-16."
-        ) from None
+        raise Invalid(f"The file cannot be read as text ({error}). {ENCODING_ADVICE}") from None
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise Invalid(f"The gzip file is damaged or cut short: {error}.") from None
 
@@ -43,7 +44,9 @@ def _lines(text: TextIO) -> Iterator[str]:
         yield line
 
 
-def _parse(lines: Iterator[str], columns: Columns, note: Callable[[str], object]) -> Iterator[Row]:
+def _parse(
+    lines: Iterator[str], columns: Columns, quotes: bool, note: Callable[[str], object]
+) -> Iterator[Row]:
     head = list(islice(lines, HEAD_LINES))
     if head and "\0" in head[0]:
         raise UnicodeError("its first line has NUL bytes")
@@ -61,6 +64,7 @@ def _parse(lines: Iterator[str], columns: Columns, note: Callable[[str], object]
         delimiter=layout.delimiter,
         skipinitialspace=layout.spaced,
         strict=True,
+        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
     )
     while True:
         line = layout.skipped + reader.line_num + 1
@@ -71,7 +75,10 @@ def _parse(lines: Iterator[str], columns: Columns, note: Callable[[str], object]
         except csv.Error as error:
             last = layout.skipped + reader.line_num
             reach = f", which runs to line {last}," if last > line else ""
-            yield line, Invalid(f"The row{reach} has a stray or unclosed quote ({error}).")
+            yield (
+                line,
+                Invalid(f"The row{reach} has a stray or unclosed quote ({error}). {QUOTE_ADVICE}"),
+            )
             continue
         if len(cells) > named_width and "".join(cells[named_width:]).strip():
             problem = f"The row has {len(cells)} cells, not {named_width}."
@@ -79,5 +86,18 @@ def _parse(lines: Iterator[str], columns: Columns, note: Callable[[str], object]
                 line,
                 Invalid(f"{problem} Put quotes around text that holds {layout.delimiter!r}."),
             )
-        elif "".join(cells).strip():
+        elif not is_storable(whole := "".join(cells)):
+            yield line, Invalid(f"The row has a NUL, or bytes that are not text. {ENCODING_ADVICE}")
+        elif "\n" in whole and layout.delimiter == "\t" and _swallowed_rows(cells, named_width):
+            last = layout.skipped + reader.line_num
+            yield (
+                line,
+                Invalid(f"A quote joins this row to those up to line {last}. {QUOTE_ADVICE}"),
+            )
+        elif whole.strip():
             yield line, pick(cells[:width] + padding)
+
+
+def _swallowed_rows(cells: list[str], width: int) -> bool:
+    """Many TSV writers never quote. A cell whose lines each make a whole row came from one."""
+    return all(line.count("\t") == width - 1 for line in "\t".join(cells).split("\n") if line)

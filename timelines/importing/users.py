@@ -4,14 +4,23 @@ from typing import NamedTuple
 import msgspec
 
 from feedsite.database import execute, query, read_sql
-from feedsite.text import check_external_id, is_storable
+from feedsite.errors import Invalid
+from feedsite.text import check_external_id
 from graph.accounts import check_profile, lock_accounts
 from graph.handles import fold_handle
 from graph.profiles import PROFILES
 from timelines.importing.batches import Importer
 from timelines.importing.header import Columns
-from timelines.importing.naming import choose_handles, create_placeholders, find_accounts
+from timelines.importing.naming import (
+    choose_handles,
+    create_placeholders,
+    find_accounts,
+    retired_among,
+)
 from timelines.importing.report import Findings
+
+YES = ("true", "t", "yes", "y", "1")
+NO = ("false", "f", "no", "n", "0", "")
 
 _FILL_PROFILES = read_sql("timelines", "import_profiles")
 
@@ -23,28 +32,44 @@ class UserEntry(NamedTuple):
     display_name: str
     bio: str
     avatar_url: str | None
+    is_private: bool
 
 
 class UserImporter(Importer[UserEntry]):
     """Adds accounts and completes placeholders. A second run overwrites no one's edits."""
 
-    columns = Columns(("external_id",), ("handle", "display_name", "bio", "avatar_url"))
+    columns = Columns(
+        ("external_id",), ("handle", "display_name", "bio", "avatar_url", "is_private")
+    )
 
     def check(self, line: int, cells: Sequence[str]) -> UserEntry:
-        external_id, handle, display_name, bio, avatar_url = (cell.strip() for cell in cells)
+        external_id, handle, display_name, bio, avatar_url, private = (
+            cell.strip() for cell in cells
+        )
         check_profile(display_name, bio, avatar_url or None)
-        handle = handle.removeprefix("@") if is_storable(handle) else ""
+        handle = handle.removeprefix("@")
         return UserEntry(
-            line, check_external_id(external_id), handle, display_name, bio, avatar_url or None
+            line,
+            check_external_id(external_id),
+            handle,
+            display_name,
+            bio,
+            avatar_url or None,
+            _is_private(private),
         )
 
     def load(self, entries: Sequence[UserEntry], findings: Findings) -> None:
         existing = find_accounts([entry.external_id for entry in entries])
         lock_accounts(existing.values())
         complete = _complete_among(existing)
+        retired = retired_among([e.external_id for e in entries if e.external_id not in existing])
         fresh: dict[str, UserEntry] = {}
         for entry in entries:
-            if entry.external_id in complete or entry.external_id in fresh:
+            if entry.external_id in retired:
+                findings.reject(
+                    entry.line, Invalid("The account with this external id was deleted.")
+                )
+            elif entry.external_id in complete or entry.external_id in fresh:
                 findings.duplicate(entry.line, "an account with this external id")
             else:
                 fresh[entry.external_id] = entry
@@ -57,6 +82,12 @@ class UserImporter(Importer[UserEntry]):
         execute(_FILL_PROFILES, {"profiles": msgspec.json.encode(profiles).decode()})
         PROFILES.invalidate(existing[name] for name in fresh if name in existing)
         findings.loaded = len(fresh)
+
+
+def _is_private(cell: str) -> bool:
+    if cell.lower() not in (*YES, *NO):
+        raise Invalid(f"is_private must be true or false, not {cell[:40]!r}.")
+    return cell.lower() in YES
 
 
 def _complete_among(accounts: dict[str, int]) -> set[str]:

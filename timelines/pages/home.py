@@ -10,9 +10,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from feedsite.errors import Invalid, Refusal
+from feedsite.limits import Activity, Meter
 from feedsite.paging import DEFAULT_LIMIT
 from graph.gate import viewer_for
 from posts.content import MAX_CONTENT_LENGTH
+from posts.moderation.notices import recent_notices
 from posts.writing import Draft, create_post
 from timelines.feed import read_feed
 
@@ -27,21 +29,29 @@ def home(request: HttpRequest) -> HttpResponse:
     problem = None
     if request.method == "POST":
         try:
-            create_post(account_id, Draft(content), request.POST.get("key"))
+            Meter(Activity.POST, account_id).charge()
+            create_post(viewer_for(account_id), Draft(content), request.POST.get("key"))
             return redirect("home")
         except Refusal as refusal:
             problem = refusal
     try:
-        page = read_feed(viewer_for(account_id), DEFAULT_LIMIT, request.GET.get("cursor"))
+        page = read_feed(
+            viewer_for(account_id),
+            DEFAULT_LIMIT,
+            request.GET.get("cursor"),
+            Meter(Activity.READ, account_id),
+        )
     except Invalid:
         return redirect("home")
     context = {
         "page": page,
+        "notices": recent_notices(account_id),
         "content": content,
         "problem": problem,
         "max_length": MAX_CONTENT_LENGTH,
         "key": uuid.uuid4(),  # So that a double click posts once.
     }
-    return render(
+    response = render(
         request, "timelines/home.html", context, status=problem.status if problem else 200
     )
+    return problem.with_headers(response) if problem else response

@@ -1,5 +1,5 @@
 SELECT post.author_id,
-       post.deleted_at IS NOT NULL,
+       post.deleted_at IS NOT NULL OR author.deleted_at IS NOT NULL,
        post.route,
        author.follower_count,
        (

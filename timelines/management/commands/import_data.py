@@ -33,6 +33,9 @@ class Command(BaseCommand):
         parser.add_argument(
             "--create-users", action="store_true", help="create the accounts that the file names"
         )
+        parser.add_argument(
+            "--plain-quotes", action="store_true", help="quotes are text, not CSV quoting"
+        )
         parser.add_argument("--encoding", type=_encoding, default="utf-8", help="default: utf-8")
         parser.add_argument(
             "--timezone", type=_zone, default="UTC", help="of times that name none; default: UTC"
@@ -47,7 +50,13 @@ class Command(BaseCommand):
         try:
             with Progress(console=console) as progress, file.open("rb") as raw:
                 tracked = progress.wrap_file(raw, file.stat().st_size, description=kind.title())
-                rows = read_rows(tracked, importer.columns, options["encoding"], report.note)
+                rows = read_rows(
+                    tracked,
+                    importer.columns,
+                    options["encoding"],
+                    not options["plain_quotes"],
+                    report.note,
+                )
                 importer.run(rows, report)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
@@ -62,6 +71,7 @@ class Command(BaseCommand):
 
 def _encoding(name: str) -> str:
     try:
+        "".encode(name)  # Refuses codecs that are not for text, such as hex.
         known = codecs.lookup(name).name
     except LookupError:
         raise ArgumentTypeError(f"{name!r} is not a text encoding") from None

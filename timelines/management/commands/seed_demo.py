@@ -18,7 +18,7 @@ class Command(BaseCommand):
             reader = ensure_community()
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
-        token = issue_token(reader.id, list(Scope), LOGIN_LIFETIME).secret
+        token = issue_token(reader, list(Scope), LOGIN_LIFETIME).secret
         self.stdout.write(
             f"Log in:  {READER} / {demo_password(READER)}  at {url}/\n"
             f"Admin:   {ADMIN} / {demo_password(ADMIN)}  at {url}/admin/\n\n"

@@ -1,0 +1,85 @@
+"""Deleting an account: hidden at once, then erased by each app in bounded batches."""
+
+import secrets
+from collections.abc import Sequence
+from itertools import chain
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from feedsite.limits import COUNTERS
+from feedsite.redis import link
+from graph.accounts import lock_accounts, retired_form
+from graph.context import CONTEXTS, renew_contexts
+from graph.follows import end_follows
+from graph.models import Account, Block, Follow, FollowRequest, Mute, MutedWord, Token
+from graph.profiles import PROFILES
+from outbox.events import Message, emit
+
+ACCOUNT_DELETED = "account.deleted"
+ERASE_TIES = "account.erase_ties"
+BATCH_SIZE = 500
+
+
+@transaction.atomic
+def delete_account(account_id: int) -> None:
+    """The row stays, with nothing personal in it, for the reports and decisions that name it."""
+    if lock_accounts([account_id])[account_id].deleted:
+        return
+    account = Account.objects.get(id=account_id)
+    Account.objects.filter(id=account_id).update(
+        deleted_at=Now(),
+        handle=f"deleted_{secrets.token_hex(10)}",
+        external_id=None,
+        retired_id=account.external_id and retired_form(account.external_id),
+        display_name="",
+        bio="",
+        avatar_url=None,
+        password=make_password(None),
+        last_login=None,
+        is_staff=False,
+        is_superuser=False,
+    )
+    account.groups.clear()
+    MutedWord.objects.filter(account_id=account_id).delete()
+    PROFILES.invalidate([account_id])
+    emit(Message(ACCOUNT_DELETED, account_id))
+
+
+def erase_ties(message: Message) -> Sequence[Message]:
+    account_id = message.subject_id
+    if _erase_follows(account_id) or _erase_other_ties(account_id) or _erase_tokens(account_id):
+        return [Message(ERASE_TIES, account_id)]
+    families = [CONTEXTS.keys, *COUNTERS.values()]
+    link.call("DEL", *(family.of(account_id) for family in families))
+    return ()
+
+
+@transaction.atomic
+def _erase_follows(account_id: int) -> bool:
+    follows = Follow.objects.filter(Q(follower_id=account_id) | Q(followee_id=account_id))
+    if pairs := list(follows.values_list("follower_id", "followee_id")[:BATCH_SIZE]):
+        lock_accounts(chain.from_iterable(pairs))
+        end_follows(pairs)
+    return bool(pairs)
+
+
+@transaction.atomic
+def _erase_other_ties(account_id: int) -> bool:
+    for kind in (FollowRequest, Block, Mute):
+        for own_end, far_end in (("owner_id", "target_id"), ("target_id", "owner_id")):
+            ties = kind.objects.filter(**{own_end: account_id})
+            if others := list(ties.values_list(far_end, flat=True)[:BATCH_SIZE]):
+                lock_accounts(others)
+                ties.filter(**{f"{far_end}__in": others}).delete()
+                renew_contexts(others)
+                return True
+    return False
+
+
+def _erase_tokens(account_id: int) -> bool:
+    batch = Token.objects.filter(account_id=account_id).values("id")[:BATCH_SIZE]
+    removed, _ = Token.objects.filter(id__in=batch).delete()
+    return removed > 0

@@ -1,0 +1,56 @@
+"""Checking a password. The API, the login page and the admin all come through here."""
+
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from feedsite.errors import Forbidden, Unavailable
+from feedsite.limits import Activity, Meter, client_network
+from feedsite.redis import RedisUnavailable
+from feedsite.refusal_pages import refusal_page
+from graph.handles import fold_handle
+from graph.models import Account
+
+
+def suspended(notice: str) -> Forbidden:
+    return Forbidden(notice, code="suspended")
+
+
+class LimitedBackend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> Account | None:
+        """With no request, as for a team's backend that logs many people in, no address counts."""
+        handle, network = fold_handle(username or ""), request and client_network(request)
+        failures = Meter.named(Activity.LOGIN, f"{handle} {network}")
+        meters = [failures, Meter.named(Activity.LOGIN_HANDLE, handle)]
+        if network is not None:
+            meters.insert(1, Meter.named(Activity.LOGIN_ADDRESS, str(network)))
+        try:
+            for meter in meters:  # Before the check, so that guesses sent together all count.
+                meter.charge_along()
+        except RedisUnavailable:
+            raise Unavailable("Logging in is paused while attempts cannot be counted.") from None
+        account = super().authenticate(request, username, password)
+        if account is not None:
+            failures.reset()
+            if account.is_suspended:
+                raise suspended(account.suspension_notice)
+        return account
+
+
+class SuspensionMiddleware(MiddlewareMixin):
+    """Closes the pages and the admin to someone who was suspended after logging in."""
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        account, match = request.user, request.resolver_match
+        is_leaving = match is not None and match.url_name == "logout"
+        if isinstance(account, Account) and account.is_suspended and not is_leaving:
+            return refusal_page(request, suspended(account.suspension_notice))
+        return None

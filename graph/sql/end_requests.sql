@@ -1,0 +1,3 @@
+DELETE FROM graph_followrequest
+USING unnest(%(followers)s::bigint[], %(followees)s::bigint[]) AS given (one, other)
+WHERE owner_id = one AND target_id = other

@@ -1,0 +1,41 @@
+from collections.abc import Callable
+from typing import ClassVar
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from feedsite.api.codec import answer
+from feedsite.limits import Activity
+from graph.api.endpoint import Endpoint
+from graph.gate import Viewer
+from graph.tokens import Scope
+from posts.api.posts import post_id_in_path
+from posts.likes import like, unlike
+from posts.reading import view_own_write
+from posts.records import POSTS
+from posts.reposts import repost, undo_repost
+
+
+class Mark(Endpoint):
+    scopes = {"PUT": Scope.ENGAGE, "DELETE": Scope.ENGAGE}
+    changes: ClassVar[tuple[Callable[[Viewer, int], int], Callable[[int, int], None]]]
+
+    def put(self, request: Request, post: str) -> HttpResponse:
+        viewer = self.caller.user_viewer
+        return answer(view_own_write(viewer, self.changes[0](viewer, post_id_in_path(post))))
+
+    def delete(self, request: Request, post: str) -> HttpResponse:
+        viewer, item_id = self.caller.user_viewer, post_id_in_path(post)
+        item = POSTS.get_many([item_id], viewer.stale).get(item_id)
+        self.changes[1](viewer.account_id, (item and item.original_id) or item_id)
+        return answer()
+
+
+class Liking(Mark):
+    changes = like, unlike
+
+
+class Reposting(Mark):
+    changes = repost, undo_repost
+    # A repost fans out as a post does.
+    activities = {"PUT": Activity.POST}

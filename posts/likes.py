@@ -1,0 +1,34 @@
+"""Liking and unliking."""
+
+from django.db import transaction
+
+from feedsite.database import execute
+from graph.gate import Viewer
+from posts.counts import change_counts
+from posts.marks import renew_marks
+from posts.reading import find_post
+
+
+def like(viewer: Viewer, item_id: int) -> int:
+    """Returns the id of the post that is now liked."""
+    post_id = find_post(viewer, item_id).post.id
+    with transaction.atomic():
+        renew_marks(viewer.account_id)
+        if execute(
+            "INSERT INTO posts_like (account_id, post_id) VALUES (%(account)s, %(post)s)"
+            " ON CONFLICT DO NOTHING",
+            {"account": viewer.account_id, "post": post_id},
+        ):
+            change_counts("likes", [post_id], +1)
+    return post_id
+
+
+@transaction.atomic
+def unlike(account_id: int, post_id: int) -> None:
+    """Works on a post that can no longer be seen, and says nothing of whether there is one."""
+    renew_marks(account_id)
+    if execute(
+        "DELETE FROM posts_like WHERE account_id = %(account)s AND post_id = %(post)s",
+        {"account": account_id, "post": post_id},
+    ):
+        change_counts("likes", [post_id], -1)

@@ -1,0 +1,49 @@
+"""Reposting and undoing it. A repost is a post with no content of its own."""
+
+from django.db import transaction
+
+from feedsite.database import query
+from feedsite.errors import Forbidden
+from graph.gate import Viewer
+from posts.counts import change_counts
+from posts.marks import renew_marks
+from posts.models import Post
+from posts.reading import find_post
+from posts.records import POSTS
+from posts.removal import delete_post
+from posts.writing import Draft, insert_post
+
+
+def repost(viewer: Viewer, item_id: int) -> int:
+    """Returns the id of the post that is now reposted."""
+    original, author = find_post(viewer, item_id)
+    if author.is_private:
+        raise Forbidden("A private account's posts cannot be reposted.", code="private_post")
+    with transaction.atomic():
+        renew_marks(viewer.account_id)
+        if _own_repost(viewer.account_id, original.id) is None:
+            insert_post(viewer.account_id, Draft(), repost_of=original.id)
+            change_counts("reposts", [original.id], +1)
+            _note_reposted(original.id)
+    return original.id
+
+
+def undo_repost(account_id: int, post_id: int) -> None:
+    """Works on a post that can no longer be seen, and says nothing of whether there is one."""
+    if repost_id := _own_repost(account_id, post_id):
+        delete_post(repost_id, account_id)
+
+
+def _own_repost(account_id: int, post_id: int) -> int | None:
+    reposts = Post.objects.filter(author_id=account_id, repost_of_id=post_id, deleted_at=None)
+    return next(iter(reposts.values_list("id", flat=True)), None)
+
+
+def _note_reposted(post_id: int) -> None:
+    """Only the first two reposts lock the post. From the second, readers look for earlier ones."""
+    if query(
+        "UPDATE posts_post SET times_reposted = times_reposted + 1"
+        " WHERE id = %(post)s AND times_reposted < 2 RETURNING times_reposted",
+        {"post": post_id},
+    ) == [(2,)]:
+        POSTS.invalidate([post_id])
