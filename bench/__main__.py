@@ -9,7 +9,7 @@ from django.core.management import call_command
 
 from feedsite.launcher.stack import running_stack
 
-PARTS = ("exactness", "reads", "writes")
+PARTS = ("exactness", "reads", "writes", "admin")
 
 
 def main() -> None:
@@ -33,6 +33,8 @@ def main() -> None:
             DJANGO_SETTINGS_MODULE="bench.settings",
             ALLOWED_HOSTS="127.0.0.1",
             FEED_HTTPS="off",
+            # Limits are counted as usual, but a benchmark is not to be stopped by them.
+            **{f"FEED_RATE_{name}": "1000000/60" for name in ("READ", "POST")},
         )
         django.setup()
         call_command("migrate", verbosity=0)

@@ -11,6 +11,7 @@ from posts.models import Post, Route
 
 POSTS_FOR_EACH_READER = 3
 CELEBRITY_ROUNDS = 2
+ENGAGING = 0.4
 EDITED_OR_DELETED = 0.05
 
 
@@ -24,6 +25,9 @@ def stir(client: Client, readers: Sequence[User], chance: random.Random) -> None
         authors += chance.choices([reader.id, *followees], k=POSTS_FOR_EACH_READER)
     chance.shuffle(authors)
     for author in map(User.of, authors):
+        if author.id not in stars and chance.random() < ENGAGING:
+            _engage(client, author, chance)
+            continue
         path = f"/v1/posts/p_{client.post(author, sentence(chance))}"
         if author.id not in stars and chance.random() < EDITED_OR_DELETED:
             client.call(author, "PATCH", path, {"content": sentence(chance)})
@@ -33,3 +37,24 @@ def stir(client: Client, readers: Sequence[User], chance: random.Random) -> None
     pulled = Post.objects.filter(author_id__in=stars, deleted_at=None, route=Route.PULL)
     if set(pulled.values_list("author_id", flat=True)) != set(stars):
         raise Mismatch("The celebrities were not pulled. The graph needs 25,000 accounts or more.")
+
+
+def _engage(client: Client, user: User, chance: random.Random) -> None:
+    """Likes something in the user's feed, and answers or reposts it."""
+    for post in chance.sample(
+        page := client.call(user, "GET", "/v1/feed")["posts"], min(1, len(page))
+    ):
+        path = f"/v1/posts/{post['post_id']}"
+        client.call(user, "PUT", f"{path}/like")
+        if (
+            chance.random() < 0.5
+            or client.call(user, "GET", f"/v1/users/{post['author_id']}")["is_private"]
+        ):
+            client.call(
+                user,
+                "POST",
+                "/v1/posts",
+                {"content": sentence(chance), "reply_to": post["post_id"]},
+            )
+        else:
+            client.call(user, "PUT", f"{path}/repost")

@@ -45,16 +45,22 @@ class Client:
         self._used_at = 0.0
 
     def call(self, user: User, method: str, path: str, body: object = None) -> Any:
+        data = None if body is None else msgspec.json.encode(body)
+        answer = self.fetch(method, path, {"Authorization": f"Bearer {user.token}"}, data)
+        return msgspec.json.decode(answer) if answer else None
+
+    def fetch(
+        self, method: str, path: str, headers: dict[str, str], data: bytes | None = None
+    ) -> bytes:
         if time.monotonic() - self._used_at > 5:
             self._connection.close()  # The server may have dropped it as idle.
-        data = None if body is None else msgspec.json.encode(body)
-        self._connection.request(method, path, data, {"Authorization": f"Bearer {user.token}"})
+        self._connection.request(method, path, data, headers)
         response = self._connection.getresponse()
         answer = response.read()
         self._used_at = time.monotonic()
         if response.status >= 300:
             raise Mismatch(f"{method} {path} gave {response.status}: {answer[:300]!r}")
-        return msgspec.json.decode(answer) if answer else None
+        return answer
 
     def post(self, user: User, content: str) -> int:
         return int(self.call(user, "POST", "/v1/posts", {"content": content})["post_id"][2:])

@@ -4,6 +4,7 @@ import csv
 import random
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from django.db import connection
 
+from bench.engagement import add_engagement
 from bench.report import figure, heading, seconds_for, target
 from feedsite.database import execute, query
 
@@ -18,6 +20,7 @@ MADE_UP_ACCOUNTS, MADE_UP_FOLLOWS = 80_000, 1_750_000
 CELEBRITIES = [f"celebrity_{number}" for number in range(6)]
 CELEBRITIES_EACH = 3
 POSTS_EACH_CELEBRITY = 200
+REPLIES = 0.2
 HISTORY = timedelta(days=90)
 VOCABULARY = (
     "the a of and to in it is was for on with today new just about really still morning "
@@ -26,7 +29,8 @@ VOCABULARY = (
 WORDS = VOCABULARY.split()
 
 
-def build(follows: Path | None, posts: int, chance: random.Random, scratch: Path) -> None:
+def build(follows: Path | None, posts: int, seed: int, scratch: Path) -> None:
+    chance = random.Random(seed)
     heading("Importing")
     _time_follow_import(follows or _write(scratch / "graph.csv", _made_up_graph(chance)))
     names = [name for (name,) in query("SELECT external_id FROM graph_account ORDER BY 1")]
@@ -34,11 +38,13 @@ def build(follows: Path | None, posts: int, chance: random.Random, scratch: Path
     _import("follows", _write(scratch / "fans.csv", fans))
     path = _write(scratch / "posts.csv", _made_up_posts(names, posts, chance))
     figure("import_data posts", f"{seconds_for(lambda: _import('posts', path)):.1f} s")
+    add_engagement(seed)
     execute("VACUUM (ANALYZE)")
 
 
 def sentence(chance: random.Random) -> str:
-    return " ".join(chance.choices(WORDS, k=chance.randint(4, 45)))
+    rare = ["spoiler"] if chance.random() < 0.03 else []
+    return " ".join(chance.choices(WORDS, k=chance.randint(4, 45)) + rare)
 
 
 def _time_follow_import(path: Path) -> None:
@@ -96,8 +102,28 @@ def _made_up_posts(names: list[str], count: int, chance: random.Random) -> Itera
     )
     chance.shuffle(authors)
     start = datetime.now(UTC) - HISTORY - timedelta(hours=2)
-    yield "author", "content", "created_at", "media_urls"
+    yield "author", "content", "created_at", "media_urls", "external_id", "reply_to"
+    followees = _followees()
+    latest: dict[str, str] = {}
     for index, author in enumerate(authors):
         moment = start + HISTORY * (index / len(authors))
         media = f"https://media.example.org/{index}.jpg" if chance.random() < 0.2 else ""
-        yield author, sentence(chance), moment.isoformat(), media
+        answered = chance.choice([author, *followees[author]]) if chance.random() < REPLIES else ""
+        yield (
+            author,
+            sentence(chance),
+            moment.isoformat(),
+            media,
+            str(index),
+            latest.get(answered, ""),
+        )
+        latest[author] = str(index)
+
+
+def _followees() -> defaultdict[str, list[str]]:
+    rows = query(
+        "SELECT fan.external_id, array_agg(author.external_id ORDER BY author.external_id)"
+        " FROM graph_follow JOIN graph_account AS fan ON fan.id = follower_id"
+        " JOIN graph_account AS author ON author.id = followee_id GROUP BY 1"
+    )
+    return defaultdict(list, rows)

@@ -15,8 +15,10 @@ def check_exactness(client: Client, readers: Sequence[User]) -> None:
     lengths = []
     for reader in readers:
         walked = _walk(client, reader)
-        expected = world_around(reader.id).feed(reader.id)
-        if walked != [(f"p_{item.id}", item.content) for item in expected]:
+        world = world_around(reader.id)
+        if walked != [
+            (f"p_{item.id}", world.shown(item).content) for item in world.feed(reader.id)
+        ]:
             raise Mismatch(f"The feed of u_{reader.id} differs from the oracle's.")
         lengths.append(len(walked))
     deep = sum(length > settings.FEED_TIMELINE_SIZE for length in lengths)

@@ -9,9 +9,11 @@ from bench.baselines.data import fill_activity_stream, fill_sorted_sets
 from bench.baselines.views import sorted_set_key
 from bench.client import Client, User
 from bench.report import Mismatch, figure, heading, target
+from feedsite.paging import DEFAULT_LIMIT
 from feedsite.redis import link
 from graph.gate import viewer_for
 from graph.models import Account
+from tests.oracle import world_around
 from timelines.store import TIMELINES, open_timeline
 
 ROUNDS = 3
@@ -23,7 +25,10 @@ BASELINES = {
     "ORM pull": "/v1/baseline/orm-pull",
     "conventional push": "/v1/baseline/push",
 }
-CEILING = {"an empty DRF view": "/v1/baseline/empty"}
+FOR_SCALE = {
+    "for scale: push of text and author alone": "/v1/baseline/text-only",
+    "for scale: an empty DRF view": "/v1/baseline/empty",
+}
 
 
 def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> None:
@@ -32,11 +37,14 @@ def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> No
     fill_activity_stream(reader_ids)
     follows = Account.objects.filter(id__in=reader_ids).values_list("following_count", flat=True)
     heading(f"A warm page of 20, requests a second ({mean(follows):.0f} follows a reader)")
-    for reader in readers:
-        client.call(reader, "GET", FEED)
+    shown = [post for reader in readers for post in client.call(reader, "GET", FEED)["posts"]]
+    replies, reposts = (
+        mean(bool(post[name]) for post in shown) for name in ("reply_to", "reposted_by")
+    )
+    figure("replies and reposts on these pages", f"{replies:.0%} and {reposts:.0%}")
     for reader in readers[:READERS_COMPARED]:
         _check_same_page(client, reader)
-    paths = {"Feedsite": FEED, **BASELINES, **CEILING}
+    paths = {"Feedsite": FEED, **BASELINES, **FOR_SCALE}
     rates: dict[str, list[float]] = {name: [] for name in paths}
     for _ in range(ROUNDS):  # In turns, so that a noisy moment does not favour one of them.
         for name, path in paths.items():
@@ -49,11 +57,17 @@ def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> No
 
 
 def _check_same_page(client: Client, reader: User) -> None:
-    # The baselines order posts of one millisecond as they please, hence sets.
-    ours = {post["post_id"] for post in client.call(reader, "GET", FEED)["posts"]}
+    """The baselines apply no rule, so theirs is the newest items by the reader and their follows."""
+    world = world_around(reader.id)
+    ours = [post["item_id"] for post in client.call(reader, "GET", FEED)["posts"]]
+    if ours != [f"p_{item.id}" for item in world.feed(reader.id)[:DEFAULT_LIMIT]]:
+        raise Mismatch(f"Feedsite gives u_{reader.id} a wrong page.")
+    live = [item for item in world.items.values() if not item.deleted]
+    newest = sorted((item.id for item in live if world.rule_1(reader.id, item)), reverse=True)
     for name, path in BASELINES.items():
-        if ours != {f"p_{post['id']}" for post in client.call(reader, "GET", path)["posts"]}:
-            raise Mismatch(f"{name} gives u_{reader.id} another page.")
+        theirs = [post["item_id"] for post in client.call(reader, "GET", path)["posts"]]
+        if theirs != newest[:DEFAULT_LIMIT]:
+            raise Mismatch(f"{name} gives u_{reader.id} a wrong page.")
 
 
 def _measure_memory(reader_ids: Sequence[int]) -> None:

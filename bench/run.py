@@ -10,6 +10,7 @@ from bench import dataset
 from bench.activity import stir
 from bench.client import Client, User
 from bench.exactness import check_exactness
+from bench.moderation import measure_admin
 from bench.reads import measure_reads
 from bench.writes import measure_writes
 from feedsite.database import query
@@ -27,7 +28,7 @@ def run(options: Namespace, scratch: Path) -> None:
         f" PostgreSQL {query('SHOW server_version')[0][0]}, {redis}"
     )
     if not Post.objects.exists():
-        dataset.build(options.follows, options.posts, random.Random(options.seed), scratch)
+        dataset.build(options.follows, options.posts, options.seed, scratch)
     chance = random.Random(options.seed)
     if {"exactness", "reads"} & set(options.only):
         # Everyone in the graph follows the added celebrities; a reader follows someone else too.
@@ -43,3 +44,5 @@ def run(options: Namespace, scratch: Path) -> None:
                 measure_reads(client, readers, options.seconds)
     if "writes" in options.only:
         measure_writes()
+    if "admin" in options.only:
+        measure_admin()

@@ -38,7 +38,9 @@ def change_password(account_id: int, password: str, *, keep_token_id: int | None
     account.set_password(check_password_strength(password))
     with transaction.atomic():
         lock_living([account_id])
-        account.save(update_fields=["password", "credential"])
+        Account.objects.filter(id=account_id).update(
+            password=account.password, credential=account.credential
+        )
         tokens = Token.objects.filter(account_id=account_id)
         if keep_token_id is not None:
             tokens.filter(id=keep_token_id).update(credential=account.credential)

@@ -52,7 +52,7 @@ def erase_ties(message: Message) -> Sequence[Message]:
     account_id = message.subject_id
     if _erase_follows(account_id) or _erase_other_ties(account_id) or _erase_tokens(account_id):
         return [Message(ERASE_TIES, account_id)]
-    families = [CONTEXTS.keys, *COUNTERS.values()]
+    families = [CONTEXTS.keys, PROFILES.keys, *COUNTERS.values()]
     link.call("DEL", *(family.of(account_id) for family in families))
     return ()
 

@@ -7,5 +7,6 @@ urlpatterns = [
     path("v1/baseline/activity-stream", views.ActivityStream.as_view()),
     path("v1/baseline/orm-pull", views.OrmPull.as_view()),
     path("v1/baseline/push", views.ConventionalPush.as_view()),
+    path("v1/baseline/text-only", views.TextOnlyPush.as_view()),
     path("v1/baseline/empty", views.Empty.as_view()),
 ]

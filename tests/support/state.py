@@ -90,3 +90,10 @@ def round_trips():
             yield trips
     finally:
         del link._ask
+
+
+def everything_stored():
+    rows = [
+        list(model.objects.values()) for model in apps.get_models() if hasattr(model, "objects")
+    ]
+    return repr([rows, redis().mget([key for key in redis_keys() if b"{" in key] or ["none"])])
