@@ -4,7 +4,7 @@ from bench.report import figure
 from feedsite.database import execute, query
 
 # Who does something is picked by a hash, so the same graph always gives the same data.
-_ONE_IN = "mod(abs(hashtext(concat({keys}, %(seed)s::text))), {count}) = 0"
+_ONE_IN = "mod(hashtext(concat({keys}, %(seed)s::text)), {count}) = 0"
 _SEEN = """
     FROM graph_follow AS follow
     JOIN graph_account AS fan ON fan.id = follow.follower_id
@@ -45,7 +45,8 @@ STEPS = {
           AND {_one_in(40, "'mute', fan.external_id, author.external_id")}""",
     "muted words": f"""
         INSERT INTO graph_mutedword (account_id, phrase, folded)
-        SELECT id, 'spoiler', 'spoiler' FROM graph_account WHERE {_one_in(10, "'word', external_id")}""",
+        SELECT id, 'spoiler', 'spoiler' FROM graph_account
+        WHERE {_one_in(10, "'word', external_id")}""",
     # Of someone whom a followee follows, and so reposts and answers.
     "blocks": f"""
         INSERT INTO graph_block (owner_id, target_id)
@@ -62,9 +63,11 @@ STEPS = {
 }
 
 _COUNT = """
-    UPDATE posts_post SET like_count = likes, repost_count = reposts, times_reposted = least(reposts, 2)
+    UPDATE posts_post
+    SET like_count = likes, repost_count = reposts, times_reposted = least(reposts, 2)
     FROM (
-        SELECT id, count(*) FILTER (WHERE is_like) AS likes, count(*) FILTER (WHERE NOT is_like) AS reposts
+        SELECT id, count(*) FILTER (WHERE is_like) AS likes,
+               count(*) FILTER (WHERE NOT is_like) AS reposts
         FROM (
             SELECT post_id, true FROM posts_like
             UNION ALL

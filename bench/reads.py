@@ -57,7 +57,7 @@ def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> No
 
 
 def _check_same_page(client: Client, reader: User) -> None:
-    """The baselines apply no rule, so theirs is the newest items by the reader and their follows."""
+    """The baselines apply no rule, so theirs is the newest by the reader and their follows."""
     world = world_around(reader.id)
     ours = [post["item_id"] for post in client.call(reader, "GET", FEED)["posts"]]
     if ours != [f"p_{item.id}" for item in world.feed(reader.id)[:DEFAULT_LIMIT]]:

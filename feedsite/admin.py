@@ -1,4 +1,4 @@
-"""What the apps' admin pages share: they stay quick on large tables, and write nothing themselves."""
+"""What the apps' admin pages share: they are quick on large tables, and write nothing directly."""
 
 from collections.abc import Iterable
 from typing import Any, cast

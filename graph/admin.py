@@ -120,6 +120,7 @@ class AccountAdmin(DeletingAdmin):
         fields, changed = form.cleaned_data, set(form.changed_data)
         if not change:
             obj.id = create_account(**{name: fields[name] for name in PROFILE_FIELDS}).id
+            obj.refresh_from_db()
         elif edited := changed.intersection(PROFILE_FIELDS):
             update_profile(obj.id, **{name: fields[name] for name in edited})
         if request.user.is_superuser:

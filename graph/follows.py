@@ -15,7 +15,8 @@ MAX_FOLLOWING = 10_000
 Pair = tuple[int, int]
 
 _COUNT_FOLLOWS = read_sql("graph", "count_follows")
-_STANDING = read_sql("graph", "follow_standing")
+_EXISTING = read_sql("graph", "existing_follows")
+_BLOCKED = read_sql("graph", "blocked_follows")
 _END_FOLLOWS = read_sql("graph", "end_follows")
 _END_REQUESTS = read_sql("graph", "end_requests")
 
@@ -25,11 +26,10 @@ def follow(follower_id: int, followee_id: int) -> None:
     """For a private account, this makes a request."""
     check_not_self(follower_id, followee_id)
     accounts, pair = lock_living([follower_id, followee_id]), (follower_id, followee_id)
-    existing, blocked = follow_standing([pair])
-    if existing:
+    if existing_follows([pair]):
         return
-    if blocked:
-        raise blocked_follow()
+    if blocked_follows([pair]):
+        raise block_in_the_way()
     if accounts[followee_id].is_private:
         check_room_to_follow(accounts[follower_id].following_count)
         request = FollowRequest(owner_id=follower_id, target_id=followee_id)
@@ -52,7 +52,7 @@ def approve_request(follower_id: int, followee_id: int) -> None:
     accounts, pair = lock_living([follower_id, followee_id]), (follower_id, followee_id)
     if end_requests([pair]):
         _begin(pair, accounts[follower_id])
-    elif not follow_standing([pair])[0]:
+    elif not existing_follows([pair]):
         raise NotFound("This user has not asked to follow you.")
 
 
@@ -71,14 +71,16 @@ def check_not_self(follower: object, followee: object) -> None:
         raise Invalid("An account cannot follow itself.", code="self_follow")
 
 
-def blocked_follow() -> Forbidden:
+def block_in_the_way() -> Forbidden:
     return Forbidden("There is a block between these accounts.", code="blocked")
 
 
-def follow_standing(pairs: Collection[Pair]) -> tuple[set[Pair], set[Pair]]:
-    """Which of these follows exist already, and which a block forbids."""
-    rows = query(_STANDING, _sides(pairs))
-    return {row[:2] for row in rows if row[2]}, {row[:2] for row in rows if row[3]}
+def existing_follows(pairs: Collection[Pair]) -> set[Pair]:
+    return set(query(_EXISTING, _sides(pairs)))
+
+
+def blocked_follows(pairs: Collection[Pair]) -> set[Pair]:
+    return set(query(_BLOCKED, _sides(pairs)))
 
 
 def end_requests(pairs: Collection[Pair]) -> int:

@@ -44,7 +44,7 @@ class Reader:
 
 
 def load_uncached(account_id: int, ids: Collection[int]) -> Loaded:
-    """For the answer to a write, which is newer than the request's gate and must not wait on Redis."""
+    """For the answer to a write, which is newer than the gate and must not wait on Redis."""
     posts, authors = _load(ids, ALL_STALE)
     return Loaded(posts, authors, look_up_marks(account_id, posts))
 

@@ -52,7 +52,7 @@ def release_evidence(*, account_id: int) -> None:
 
 
 def _release(among: Q) -> None:
-    """An open case holds all its evidence. A sanction keeps what it was for, but not the context."""
+    """An open case holds all its evidence. A sanction keeps what it was for, not the context."""
     deleted = Q(post__deleted_at__isnull=False) | Q(account__deleted_at__isnull=False)
     unneeded = Q(case__closed_by__action=Action.DISMISS) | Q(
         case__closed_by__isnull=False, role=Exhibit.Role.PARENT

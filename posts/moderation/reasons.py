@@ -80,4 +80,5 @@ def notice_of(decision: Decision) -> str:
             if for_good
             else f" until {decision.until.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
         )
-    return f"{outcome}. Reason: {in_words(decision.reason).rstrip('.')}. {decision.explanation}".strip()
+    reason = in_words(decision.reason).rstrip(".")
+    return f"{outcome}. Reason: {reason}. {decision.explanation}".strip()

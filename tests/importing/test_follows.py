@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from graph import follows
 from graph.models import Account, Follow
-from timelines.importing import batches
+from timelines.importing.follows import FollowImporter
 
 CLEAN = "follower,followee\na,b\nb,ç\n"
 
@@ -73,7 +73,7 @@ def test_a_missing_file(site, tmp_path):
 def test_bad_rows_get_their_line_and_reason_and_stop_nothing(
     load, reader, author, other, monkeypatch, batch_size
 ):
-    monkeypatch.setattr(batches, "BATCH_SIZE", batch_size)
+    monkeypatch.setattr(FollowImporter, "batch_size", batch_size)
     rows = ["reader,author", "reader,ghost", "reader,reader", "reader,author", "other", "a,b,c"]
     result = load("follows", "\n".join([*rows, '"other"x,reader', "other,author"]))
     assert result.summary == "Imported 2 follows; 1 already there; 5 rejected."

@@ -15,8 +15,6 @@ from timelines.importing.report import Findings, Report
 from timelines.importing.table import Row
 from timelines.importing.times import TimeReader
 
-# A batch locks the accounts it touches, so it must stay well under a second.
-BATCH_SIZE = 20_000
 MAX_TRIES = 3
 
 Entry = TypeVar("Entry")
@@ -32,6 +30,8 @@ class Importer(ABC, Generic[Entry]):
     columns: ClassVar[Columns]
     # The tables it fills, besides accounts.
     tables: ClassVar[tuple[str, ...]] = ()
+    # A batch locks the accounts it touches, so it is sized to take about a second.
+    batch_size: ClassVar[int] = 20_000
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -47,12 +47,12 @@ class Importer(ABC, Generic[Entry]):
     def run(self, rows: Iterable[Row], report: Report) -> None:
         tables = ", ".join(("graph_account", *self.tables))
         remaining, batches = iter(rows), 0
-        while batch := list(islice(remaining, BATCH_SIZE)):
+        while batch := list(islice(remaining, self.batch_size)):
             report.add(self._run_batch(batch))
             batches += 1
-            if len(batch) == BATCH_SIZE and batches.bit_count() == 1:
+            if len(batch) == self.batch_size and batches.bit_count() == 1:
                 execute(f"ANALYZE {tables}")  # Plans made for small tables would now scan them.
-        if report.loaded >= BATCH_SIZE:
+        if report.loaded >= self.batch_size:
             execute(f"VACUUM (ANALYZE) {tables}")  # Lets feeds be read from indexes alone.
 
     def _run_batch(self, batch: Sequence[Row]) -> Findings:

@@ -7,12 +7,13 @@ from feedsite.errors import Refusal
 from feedsite.text import check_external_id
 from graph.accounts import lock_accounts
 from graph.follows import (
-    blocked_follow,
+    block_in_the_way,
+    blocked_follows,
     check_not_self,
     check_room_to_follow,
     count_follows,
     end_requests,
-    follow_standing,
+    existing_follows,
 )
 from timelines.importing.batches import Importer
 from timelines.importing.header import Columns
@@ -26,6 +27,7 @@ FollowEntry = tuple[int, str, str]
 class FollowImporter(Importer[FollowEntry]):
     columns = Columns(("follower", "followee"), header_is_optional=True)
     tables = ("graph_follow",)
+    batch_size = 50_000
 
     def check(self, line: int, cells: Sequence[str]) -> FollowEntry:
         follower = check_external_id(cells[0].strip(), "follower")
@@ -41,7 +43,8 @@ class FollowImporter(Importer[FollowEntry]):
         following = Counter({id_: account.following_count for id_, account in accounts.items()})
         ids = {name: id_ for name, id_ in ids.items() if not accounts[id_].deleted}
         known = [(ids[one], ids[other]) for _, one, other in entries if one in ids and other in ids]
-        present, blocked = follow_standing(known)
+        present = existing_follows([pair for pair in known if following[pair[0]]])
+        blocked = blocked_follows(known)
         added = []
         for line, follower, followee in entries:
             try:
@@ -50,7 +53,7 @@ class FollowImporter(Importer[FollowEntry]):
                     findings.duplicate(line, "this follow")
                     continue
                 if pair in blocked:
-                    raise blocked_follow()
+                    raise block_in_the_way()
                 check_room_to_follow(following[pair[0]])
             except KeyError as missing:
                 findings.reject(line, unknown_account(missing.args[0]))

@@ -88,7 +88,8 @@ class PostImporter(Importer[PostEntry]):
                 rows.append((id_, author_id, parent_id, *text, Route.IMPORT.value))
             copy_rows(
                 "posts_post",
-                "id, author_id, reply_to_id, content, media_urls, external_id, idempotency_key, route",
+                "id, author_id, reply_to_id, content, media_urls, external_id,"
+                " idempotency_key, route",
                 rows,
             )
             execute(_COUNT_POSTS, {"authors": id_array(row[1] for row in rows)})
