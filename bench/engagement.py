@@ -2,6 +2,7 @@
 
 from bench.report import figure
 from feedsite.database import execute, query
+from posts.records import MAX_REPOSTERS
 
 # Who does something is picked by a hash, so the same graph always gives the same data.
 _ONE_IN = "mod(hashtext(concat({keys}, %(seed)s::text)), {count}) = 0"
@@ -62,20 +63,18 @@ STEPS = {
         ON CONFLICT DO NOTHING""",
 }
 
-_COUNT = """
+_COUNT_LIKES = """
+    UPDATE posts_post SET like_count = likes
+    FROM (SELECT post_id, count(*) AS likes FROM posts_like GROUP BY post_id) AS counted
+    WHERE id = counted.post_id"""
+_COUNT_REPOSTS = """
     UPDATE posts_post
-    SET like_count = likes, repost_count = reposts, times_reposted = least(reposts, 2)
+    SET repost_count = cardinality(everyone), first_reposters = everyone[:%(most)s::int]
     FROM (
-        SELECT id, count(*) FILTER (WHERE is_like) AS likes,
-               count(*) FILTER (WHERE NOT is_like) AS reposts
-        FROM (
-            SELECT post_id, true FROM posts_like
-            UNION ALL
-            SELECT repost_of_id, false FROM posts_post WHERE repost_of_id IS NOT NULL
-        ) AS marks (id, is_like)
-        GROUP BY id
+        SELECT repost_of_id AS post_id, array_agg(author_id ORDER BY id) AS everyone
+        FROM posts_post WHERE repost_of_id IS NOT NULL GROUP BY repost_of_id
     ) AS counted
-    WHERE posts_post.id = counted.id"""
+    WHERE id = counted.post_id"""
 
 
 def add_engagement(seed: int) -> None:
@@ -84,4 +83,5 @@ def add_engagement(seed: int) -> None:
     figure("replies among them", f"{replies:,}")
     for name, statement in STEPS.items():
         figure(f"{name} added", f"{execute(statement, {'seed': seed}):,}")
-    execute(_COUNT)
+    execute(_COUNT_LIKES)
+    execute(_COUNT_REPOSTS, {"most": MAX_REPOSTERS})

@@ -9,6 +9,8 @@ from feedsite.ids import format_time
 from feedsite.keys import KeyFamily
 from outbox.cache import RecordCache
 
+MAX_REPOSTERS = 32
+
 _LOAD = read_sql("posts", "records")
 
 
@@ -22,11 +24,12 @@ class PostRecord(msgspec.Struct, array_like=True, frozen=True, gc=False):
     created_at: str = ""
     edited_at: str | None = None
     media_urls: tuple[str, ...] = ()
+    # Everyone who ever reposted it, unless there are MAX_REPOSTERS. It may lack a lone first one.
+    reposters: tuple[int, ...] = ()
     content: str = ""
     like_count: int = 0
     reply_count: int = 0
     repost_count: int = 0
-    has_several_reposts: bool = False
     # Zero where they do not apply.
     parent_id: int = 0
     parent_author_id: int = 0
@@ -35,9 +38,9 @@ class PostRecord(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 def _record(row: Row) -> PostRecord:
-    id_, author_id, gone, created_at, edited_at, media_urls, *rest = row
+    id_, author_id, gone, created_at, edited_at, media_urls, reposters, *rest = row
     times = format_time(created_at), edited_at and format_time(edited_at)
-    return PostRecord(id_, author_id, gone, *times, tuple(media_urls), *rest)
+    return PostRecord(id_, author_id, gone, *times, tuple(media_urls), tuple(reposters), *rest)
 
 
 def _load(ids: Sequence[int]) -> dict[int, PostRecord]:

@@ -9,7 +9,7 @@ from posts.counts import change_counts
 from posts.marks import renew_marks
 from posts.models import Post
 from posts.reading import find_post
-from posts.records import POSTS
+from posts.records import MAX_REPOSTERS, POSTS
 from posts.removal import delete_post
 from posts.writing import Draft, insert_post
 
@@ -24,7 +24,7 @@ def repost(viewer: Viewer, item_id: int) -> int:
         if _own_repost(viewer.account_id, original.id) is None:
             insert_post(viewer.account_id, Draft(), repost_of=original.id)
             change_counts("reposts", [original.id], +1)
-            _note_reposted(original.id)
+            _note_reposter(original.id, viewer.account_id)
     return original.id
 
 
@@ -39,11 +39,13 @@ def _own_repost(account_id: int, post_id: int) -> int | None:
     return next(iter(reposts.values_list("id", flat=True)), None)
 
 
-def _note_reposted(post_id: int) -> None:
-    """Only the first two reposts lock the post. From the second, readers look for earlier ones."""
-    if query(
-        "UPDATE posts_post SET times_reposted = times_reposted + 1"
-        " WHERE id = %(post)s AND times_reposted < 2 RETURNING times_reposted",
-        {"post": post_id},
-    ) == [(2,)]:
+def _note_reposter(post_id: int, account_id: int) -> None:
+    """Once the list is full this takes no lock, so a post that spreads has no queue."""
+    rows = query(
+        "UPDATE posts_post SET first_reposters = first_reposters || %(account)s::bigint"
+        " WHERE id = %(post)s AND cardinality(first_reposters) < %(most)s"
+        " AND %(account)s::bigint <> ALL(first_reposters) RETURNING cardinality(first_reposters)",
+        {"post": post_id, "account": account_id, "most": MAX_REPOSTERS},
+    )
+    if rows and rows != [(1,)]:  # One repost has no other to repeat.
         POSTS.invalidate([post_id])

@@ -7,7 +7,7 @@ from feedsite.database import id_array, query, read_sql
 from graph.context import Context
 from graph.profiles import AUTHOR_COLUMNS, Author, author_from
 from posts.loading import Loaded
-from posts.records import PostRecord
+from posts.records import MAX_REPOSTERS, PostRecord
 from timelines.rule import window_start
 
 OtherReposts = Mapping[int, Sequence[tuple[PostRecord, Author]]]
@@ -15,15 +15,19 @@ OtherReposts = Mapping[int, Sequence[tuple[PostRecord, Author]]]
 _OTHER_REPOSTS = read_sql("timelines", "other_reposts").format(author_columns=AUTHOR_COLUMNS)
 
 
-def is_contested(item: PostRecord, loaded: Loaded) -> bool:
-    return bool(item.original_id) and loaded.posts[item.original_id].has_several_reposts
+def is_contested(repost: PostRecord, loaded: Loaded, reader: Context) -> bool:
+    """Whether the reader, or someone else they follow, may have reposted the same post."""
+    reposters = loaded.posts[repost.original_id].reposters
+    return len(reposters) >= MAX_REPOSTERS or any(
+        other != repost.author_id and reader.is_or_follows(other) for other in reposters
+    )
 
 
 def load_other_reposts(loaded: Loaded, reader: Context) -> OtherReposts:
     """By original, for every contested repost that is loaded, in one statement."""
     reposts: defaultdict[int, list[PostRecord]] = defaultdict(list)
     for item in loaded.posts.values():
-        if is_contested(item, loaded):
+        if item.original_id and is_contested(item, loaded, reader):
             reposts[item.original_id].append(item)
     parameters = {
         "reader": reader.account_id,

@@ -16,7 +16,7 @@ def sift_feed(reader: Reader, skip: Collection[int], ids: list[int]) -> Iterator
         item = loaded.posts.get(id_)
         if item is None or id_ in skip or not belongs_in_feed(item, loaded, context):
             yield None
-        elif item.original_id and is_contested(item, loaded):
+        elif item.original_id and is_contested(item, loaded, context):
             # Loaded only if a page gets this far: most pages need no second statement.
             if others is None:
                 others = load_other_reposts(loaded, context)

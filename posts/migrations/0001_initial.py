@@ -191,10 +191,12 @@ class Migration(migrations.Migration):
                 ("reply_count", models.IntegerField(db_default=0)),
                 ("repost_count", models.IntegerField(db_default=0)),
                 (
-                    "times_reposted",
-                    models.SmallIntegerField(
-                        db_default=0,
-                        help_text="Stops at 2. Exact at once, unlike the count: the feed rule needs it.",
+                    "first_reposters",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        db_default=[],
+                        help_text="Exact at once, unlike the count, so most feeds need not look for other reposts.",
+                        size=None,
                     ),
                 ),
                 ("external_id", models.TextField(db_collation="C", null=True)),

@@ -34,9 +34,10 @@ class Post(models.Model):
     like_count = models.IntegerField(db_default=0)
     reply_count = models.IntegerField(db_default=0)
     repost_count = models.IntegerField(db_default=0)
-    times_reposted = models.SmallIntegerField(
-        db_default=0,
-        help_text="Stops at 2. Exact at once, unlike the count: the feed rule needs it.",
+    first_reposters = ArrayField(
+        models.BigIntegerField(),
+        db_default=[],
+        help_text="Exact at once, unlike the count, so most feeds need not look for other reposts.",
     )
 
     external_id = models.TextField(null=True, db_collation="C")

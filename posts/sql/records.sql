@@ -1,6 +1,6 @@
 SELECT id, author_id, deleted_at IS NOT NULL OR taken_down_at IS NOT NULL,
-       created_at, edited_at, media_urls, content,
-       like_count, reply_count, repost_count, times_reposted > 1,
+       created_at, edited_at, media_urls, first_reposters, content,
+       like_count, reply_count, repost_count,
        coalesce(reply_to_id, 0),
        coalesce((SELECT author_id FROM posts_post WHERE id = post.reply_to_id), 0),
        coalesce(repost_of_id, 0),

@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from posts import marks
+from posts.records import MAX_REPOSTERS
 from tests.oracle import expected_feed
 from tests.support.people import join
 from tests.support.state import round_trips
@@ -57,7 +58,7 @@ def test_a_repost_is_shown_as_its_original(reader, author, other):
     assert reader.view(repost) == shown
 
 
-@pytest.mark.parametrize("strangers", [0, 5], ids=["few reposts", "more reposts than follows"])
+@pytest.mark.parametrize("strangers", [0, 5, MAX_REPOSTERS])
 def test_undoing_reposts_one_by_one(reader, author, other, third, strangers):
     reader.follow(other, third)
     post_id = author.post()
