@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("--follows", type=Path, help="a real follow graph; default: a made-up one")
     parser.add_argument("--posts", type=int, default=1_000_000)
     parser.add_argument("--readers", type=int, default=1000)
-    parser.add_argument("--seconds", type=float, default=4, help="of each of the three rounds")
+    parser.add_argument("--seconds", type=float, default=2, help="of each round of reads")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--keep", type=Path, help="build the data here, and reuse it next time")

@@ -16,7 +16,7 @@ from graph.models import Account
 from tests.oracle import world_around
 from timelines.store import TIMELINES, open_timeline
 
-ROUNDS = 3
+ROUNDS = 7
 READERS_COMPARED = 50
 
 FEED = "/v1/feed"

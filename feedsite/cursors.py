@@ -1,9 +1,12 @@
-"""Opaque, signed cursors. One opens only for the list and the reader it was made for."""
+"""Opaque, signed cursors. One opens only for the list and the reader it was made for.
+
+A cursor can hold the id of a post that its reader was not shown, so its body is masked too.
+"""
 
 import hmac
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from functools import cache
-from hashlib import blake2b
+from hashlib import blake2b, shake_128
 from typing import TypeVar
 
 import msgspec
@@ -18,13 +21,15 @@ State = TypeVar("State")
 
 def seal(state: object, scope: str) -> str:
     body = msgspec.msgpack.encode(state)
-    return urlsafe_b64encode(_sign(body, scope) + body).rstrip(b"=").decode()
+    signature = _sign(body, scope)
+    return urlsafe_b64encode(signature + _mask(body, signature)).rstrip(b"=").decode()
 
 
 def unseal(cursor: str, shape: type[State], scope: str, field: str = "cursor") -> State:
     try:
         raw = urlsafe_b64decode(cursor + "==")
-        signature, body = raw[:SIGNATURE_BYTES], raw[SIGNATURE_BYTES:]
+        signature = raw[:SIGNATURE_BYTES]
+        body = _mask(raw[SIGNATURE_BYTES:], signature)
         if hmac.compare_digest(signature, _sign(body, scope)):
             return msgspec.msgpack.decode(body, type=shape)
     except ValueError:
@@ -40,6 +45,12 @@ def _sign(body: bytes, scope: str) -> bytes:
     # Keyed BLAKE2 is a MAC. django.core.signing would cost a tenth of a feed page.
     message = b"%b\0%b" % (scope.encode(), body)
     return blake2b(message, key=_key(), digest_size=SIGNATURE_BYTES).digest()
+
+
+def _mask(body: bytes, signature: bytes) -> bytes:
+    """Its own inverse. The signature is the nonce, as in SIV modes."""
+    stream = shake_128(_key() + signature).digest(len(body))
+    return (int.from_bytes(body) ^ int.from_bytes(stream)).to_bytes(len(body))
 
 
 @cache

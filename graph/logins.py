@@ -3,6 +3,8 @@
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
+from django.contrib.sessions.models import Session
+from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
@@ -12,6 +14,7 @@ from feedsite.redis import RedisUnavailable
 from feedsite.refusal_pages import refusal_page
 from graph.handles import fold_handle
 from graph.models import Account
+from graph.tokens import PRUNE_SIZE
 
 
 def suspended(notice: str) -> Forbidden:
@@ -54,3 +57,8 @@ class SuspensionMiddleware(MiddlewareMixin):
         if isinstance(account, Account) and account.is_suspended and not is_leaving:
             return refusal_page(request, suspended(account.suspension_notice))
         return None
+
+
+def prune_expired_sessions() -> None:
+    expired = Session.objects.filter(expire_date__lt=Now()).values("pk")[:PRUNE_SIZE]
+    Session.objects.filter(pk__in=expired).delete()

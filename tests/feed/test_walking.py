@@ -1,9 +1,11 @@
+from base64 import urlsafe_b64decode
+
 import pytest
 
 from graph.follows import follow
 from posts import filling
 from tests.oracle import expected_feed
-from tests.support.people import item_ids, join
+from tests.support.people import item_ids, join, number
 from tests.support.state import flush_redis, redis_down, round_trips, stored_timeline
 from tests.support.workers import drain
 
@@ -175,3 +177,9 @@ def test_a_cold_page_takes_a_fixed_number_of_statements(reader):
         assert len(reader.feed()["posts"]) == 16
     # The gate, relationships, marks, the timeline, the reader's stream, posts and profiles.
     assert len(trips.sql) == 7
+
+
+def test_a_cursor_does_not_spell_out_the_ids_it_holds(reader):
+    newest, _ = reader.post_many(2)
+    raw = urlsafe_b64decode(reader.feed(limit=1)["next_cursor"] + "==")
+    assert number(newest).to_bytes(8) not in raw

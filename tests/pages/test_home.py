@@ -2,12 +2,15 @@ import io
 import re
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
+from django.db.models.functions import Now
 from django.test import Client
 
 from graph.accounts import create_account
 from graph.follows import follow
+from graph.logins import prune_expired_sessions
 from graph.models import Account
 from posts.models import Post
 from tests.support.people import Caller
@@ -102,3 +105,10 @@ def test_pages_and_the_api_say_503_without_the_database(browser, author):
     with connection.execute_wrapper(down):
         answers = [browser.get("/"), author.send("GET", "/v1/feed")]
     assert [(answer.status_code, answer["Retry-After"]) for answer in answers] == [(503, "2")] * 2
+
+
+def test_only_expired_logins_are_pruned(browser, author):
+    Session.objects.update(expire_date=Now())
+    Client().force_login(author.account)
+    prune_expired_sessions()
+    assert Session.objects.count() == 1

@@ -17,7 +17,7 @@ from graph.follows import (
 )
 from timelines.importing.batches import Importer
 from timelines.importing.header import Columns
-from timelines.importing.naming import resolve_accounts, unknown_account
+from timelines.importing.naming import resolve_accounts, still_living, unknown_account
 from timelines.importing.report import Findings
 
 # The line, the follower and the followee.
@@ -41,7 +41,7 @@ class FollowImporter(Importer[FollowEntry]):
         # With both ends locked no one else can add these follows, so COPY meets no conflict.
         accounts = lock_accounts(ids.values())
         following = Counter({id_: account.following_count for id_, account in accounts.items()})
-        ids = {name: id_ for name, id_ in ids.items() if not accounts[id_].deleted}
+        ids = still_living(ids, accounts)
         known = [(ids[one], ids[other]) for _, one, other in entries if one in ids and other in ids]
         present = existing_follows([pair for pair in known if following[pair[0]]])
         blocked = blocked_follows(known)

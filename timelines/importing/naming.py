@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from feedsite.database import copy_rows, query
 from feedsite.errors import NotFound
-from graph.accounts import retired_form
+from graph.accounts import Locked, retired_form
 from graph.handles import MAX_HANDLE_LENGTH, fold_handle
 from timelines.importing.report import Findings
 
@@ -35,6 +35,11 @@ def resolve_accounts(
         findings.created_accounts += len(missing)
         found |= create_placeholders(choose_handles({name: name for name in missing}))
     return found
+
+
+def still_living(ids: Mapping[str, int], locked: Mapping[int, Locked]) -> dict[str, int]:
+    """An account can be deleted between being found and being locked."""
+    return {name: id_ for name, id_ in ids.items() if not locked[id_].deleted}
 
 
 def retired_among(external_ids: Collection[str]) -> set[str]:

@@ -9,19 +9,20 @@ from feedsite.database import copy_rows, execute, id_array, query, read_sql
 from feedsite.errors import Conflict, Invalid
 from feedsite.ids import first_id_at
 from feedsite.text import check_external_id
+from graph.accounts import lock_accounts
 from posts.content import check_content, check_post_time
 from posts.models import Route
 from posts.writing import Draft
 from timelines.importing.batches import Importer
 from timelines.importing.header import Columns
-from timelines.importing.naming import resolve_accounts, unknown_account
+from timelines.importing.naming import resolve_accounts, still_living, unknown_account
 from timelines.importing.parents import Parents
 from timelines.importing.readers import renewing_timelines
 from timelines.importing.report import Findings
 
 MAX_ID_DRAWS = 20
 
-_URL_GAP = re.compile(r"\s*[,;|\s]\s*(?=https?://)")
+_URL_GAP = re.compile(r"(?<![,;|\s])[,;|\s]++(?=https?://)")
 
 _EXISTING = read_sql("timelines", "import_existing_posts")
 _DRAW_IDS = read_sql("timelines", "import_draw_ids")
@@ -66,36 +67,37 @@ class PostImporter(Importer[PostEntry]):
     def load(self, entries: Sequence[PostEntry], findings: Findings) -> None:
         names = dict.fromkeys(entry.author for entry in entries)
         authors = resolve_accounts(names, self.options.create_users, findings)
-        known = []
-        for entry in entries:
-            if entry.author in authors:
-                known.append(entry)
-            else:
-                findings.reject(entry.line, unknown_account(entry.author))
         with renewing_timelines(authors.values()) as changed_authors:
-            fresh = _drop_duplicates(known, authors, findings)
-            drawn = dict(zip((entry.line for entry in fresh), _draw_ids(fresh), strict=True))
-            rows, parents = [], Parents({entry.reply_to for entry in fresh})
-            for entry in fresh:
-                try:
-                    parent_id = parents.answer(entry.reply_to)
-                except Invalid as refusal:
-                    findings.reject(entry.line, refusal)
-                    continue
-                id_, author_id = drawn[entry.line], authors[entry.author]
-                parents.add(entry.external_id, id_)
-                text = entry.content, entry.media_urls, entry.external_id, entry.key
-                rows.append((id_, author_id, parent_id, *text, Route.IMPORT.value))
-            copy_rows(
-                "posts_post",
-                "id, author_id, reply_to_id, content, media_urls, external_id,"
-                " idempotency_key, route",
-                rows,
-            )
-            execute(_COUNT_POSTS, {"authors": id_array(row[1] for row in rows)})
-            parents.count_replies()
-            changed_authors.update(row[1] for row in rows)
-        findings.loaded = len(rows)
+            authors = still_living(authors, lock_accounts(authors.values()))
+            known = []
+            for entry in entries:
+                if entry.author in authors:
+                    known.append(entry)
+                else:
+                    findings.reject(entry.line, unknown_account(entry.author))
+            author_ids = _store(_drop_duplicates(known, authors, findings), authors, findings)
+            changed_authors.update(author_ids)
+        findings.loaded = len(author_ids)
+
+
+def _store(entries: Sequence[PostEntry], authors: dict[str, int], findings: Findings) -> list[int]:
+    """Returns the author of each post that it stored."""
+    rows, parents = [], Parents({entry.reply_to for entry in entries})
+    for entry, id_ in zip(entries, _draw_ids(entries), strict=True):
+        try:
+            parent_id = parents.answer(entry.reply_to)
+        except Invalid as refusal:
+            findings.reject(entry.line, refusal)
+            continue
+        parents.add(entry.external_id, id_)
+        given = entry.content, entry.media_urls, entry.external_id, entry.key
+        rows.append((id_, authors[entry.author], parent_id, *given, Route.IMPORT.value))
+    columns = "id, author_id, reply_to_id, content, media_urls, external_id, idempotency_key, route"
+    copy_rows("posts_post", columns, rows)
+    author_ids = [row[1] for row in rows]
+    execute(_COUNT_POSTS, {"authors": id_array(author_ids)})
+    parents.count_replies()
+    return author_ids
 
 
 def _split_urls(cell: str) -> list[str]:
