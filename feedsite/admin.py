@@ -4,14 +4,17 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.views.main import ORDER_VAR
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.functional import cached_property
 from django.utils.html import format_html, format_html_join
 
 from feedsite.errors import Invalid
+from feedsite.ids import parse_number
 
 MAX_COUNTED = 10_000
 MAX_SELECTED = 100
@@ -39,6 +42,13 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django would filter on any column named in the address, a password's hash included."""
         return lookup in {getattr(kind, "parameter_name", None) for kind in self.list_filter}
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if ORDER_VAR in request.GET:
+            raise Invalid("This list has one order, the one that an index serves.")
+        if not all(map(parse_number, request.POST.getlist(ACTION_CHECKBOX_NAME))):
+            raise Invalid("The selection holds something that is not an id.")
+        return super().changelist_view(request, extra_context)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -46,11 +46,12 @@ def first_id_at(moment: datetime) -> int:
     return (moment - EPOCH) // timedelta(milliseconds=1) << SEQUENCE_BITS
 
 
+def parse_number(digits: str) -> int | None:
+    return int(digits) if _DIGITS.fullmatch(digits) and int(digits) <= MAX_ID else None
+
+
 def parse_id(text: str, prefix: str) -> int | None:
-    digits = text.removeprefix(prefix)
-    if digits != text and _DIGITS.fullmatch(digits) and int(digits) <= MAX_ID:
-        return int(digits)
-    return None
+    return parse_number(text.removeprefix(prefix)) if text.startswith(prefix) else None
 
 
 def format_time(moment: datetime) -> str:

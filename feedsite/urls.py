@@ -8,7 +8,10 @@ admin.site.site_header = admin.site.site_title = "Feedsite"
 
 handler500 = "feedsite.refusal_pages.server_error_page"
 
-urlpatterns = [path("admin/", admin.site.urls)]
+urlpatterns = [
+    path("admin/password_change/", include("graph.password_page")),
+    path("admin/", admin.site.urls),
+]
 if settings.FEED_UI:
     urlpatterns.append(path("", include("timelines.pages.urls")))
 else:

@@ -40,6 +40,12 @@ class AccountForm(forms.ModelForm[Account]):
     class Meta:
         widgets = {"display_name": forms.TextInput, "avatar_url": forms.TextInput}
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Only what the admin changed is saved: the owner may have gone private since it was shown.
+        for name, field in self.fields.items():
+            field.show_hidden_initial = name != "new_password"
+
     def clean(self) -> dict[str, Any]:
         fields = self.cleaned_data
         fields["avatar_url"] = fields.get("avatar_url") or None
@@ -107,6 +113,13 @@ class AccountAdmin(DeletingAdmin):
         access = ["new_password", "is_staff", "is_superuser", "groups"]
         return [*PROFILE_FIELDS, *facts, *(["external_id"] if obj else []), *access]
 
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(request, *args, **kwargs)
+        if not request.user.is_superuser:
+            # A declared field is in the form even when the page leaves it out.
+            form.base_fields.pop("new_password", None)
+        return form
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("graph.add_account")
 
@@ -123,10 +136,14 @@ class AccountAdmin(DeletingAdmin):
             obj.refresh_from_db()
         elif edited := changed.intersection(PROFILE_FIELDS):
             update_profile(obj.id, **{name: fields[name] for name in edited})
-        if request.user.is_superuser:
-            set_access(obj.id, is_staff=fields["is_staff"], is_superuser=fields["is_superuser"])
-            if fields["new_password"]:
-                change_password(obj.id, fields["new_password"])
+        if access := changed.intersection(("is_staff", "is_superuser")):
+            set_access(obj.id, **{name: fields[name] for name in access})
+        if "new_password" in changed:
+            change_password(obj.id, fields["new_password"])
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        if "groups" in form.changed_data:
+            super().save_related(request, form, formsets, change)
 
     def delete_model(self, request: HttpRequest, obj: Account) -> None:
         delete_account(obj.id)

@@ -12,7 +12,7 @@ from feedsite.redis import read_values
 from feedsite.versioned import VersionedCache
 from graph.gate import NOBODY, Viewer
 from graph.profiles import Author
-from graph.wording import fold, holds_phrase
+from graph.wording import holds_any
 
 _LOAD = read_sql("graph", "context")
 
@@ -65,12 +65,7 @@ class Context:
         return bool(self._muted) and holds(self._muted, account_id)
 
     def mutes_post(self, author_id: int, text: str) -> bool:
-        if self._muted and holds(self._muted, author_id):
-            return True
-        if not self._phrases:
-            return False
-        folded = fold(text)
-        return any(holds_phrase(folded, phrase) for phrase in self._phrases)
+        return self.mutes(author_id) or (bool(self._phrases) and holds_any(text, self._phrases))
 
 
 def open_context(viewer: Viewer) -> Context:

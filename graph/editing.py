@@ -53,6 +53,6 @@ def set_suspension(account_id: int, until: datetime | None, notice: str) -> None
     PROFILES.invalidate([account_id])
 
 
-def set_access(account_id: int, *, is_staff: bool, is_superuser: bool) -> None:
-    living = Account.objects.filter(id=account_id, deleted_at=None)
-    living.update(is_staff=is_staff, is_superuser=is_superuser)
+def set_access(account_id: int, **rights: bool) -> None:
+    """Takes `is_staff`, `is_superuser` or both."""
+    Account.objects.filter(id=account_id, deleted_at=None).update(**rights)

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from itertools import chain
 
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import Q
@@ -52,6 +53,8 @@ def erase_ties(message: Message) -> Sequence[Message]:
     account_id = message.subject_id
     if _erase_follows(account_id) or _erase_other_ties(account_id) or _erase_tokens(account_id):
         return [Message(ERASE_TIES, account_id)]
+    in_admin_history = LogEntry.objects.filter(content_type__model="account", object_id=account_id)
+    in_admin_history.update(object_repr="a deleted account")
     families = [CONTEXTS.keys, PROFILES.keys, *COUNTERS.values()]
     link.call("DEL", *(family.of(account_id) for family in families))
     return ()

@@ -1,14 +1,15 @@
 """Whether a text holds a phrase as whole words, in any letter case and any script."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import regex
 
 # Invisible characters would otherwise hide a word from the filter.
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Scripts that are written without spaces have no word edges to look for.
-_SPACED_LETTER = regex.compile(
-    r"[\w--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=Complex_Context}]]",
+_WORD = regex.compile(
+    r"([\w--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=Complex_Context}]]++)",
     regex.VERSION1,
 )
 
@@ -26,14 +27,14 @@ def fold(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
-def holds_phrase(folded_text: str, folded_phrase: str) -> bool:
-    start = folded_text.find(folded_phrase)
-    while start >= 0:
-        if _is_edge(folded_text, start) and _is_edge(folded_text, start + len(folded_phrase)):
-            return True
-        start = folded_text.find(folded_phrase, start + 1)
+def holds_any(text: str, folded_phrases: Iterable[str]) -> bool:
+    folded = fold(text)
+    if possible := [phrase for phrase in folded_phrases if phrase in folded]:
+        marked = _mark_edges(folded)
+        return any(_mark_edges(phrase) in marked for phrase in possible)
     return False
 
 
-def _is_edge(text: str, at: int) -> bool:
-    return not (at and _SPACED_LETTER.match(text, at - 1) and _SPACED_LETTER.match(text, at))
+def _mark_edges(folded: str) -> str:
+    """With both ends of each word marked, a plain search finds only whole words."""
+    return "\0".join(_WORD.split(folded))

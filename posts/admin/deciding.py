@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from feedsite.admin import MAX_SELECTED, MAY_MODERATE, decision_url
 from feedsite.errors import Refusal
-from feedsite.ids import parse_id
+from feedsite.ids import parse_number
 from graph.models import Account
 from posts.models import Case, Decision, Post
 from posts.moderation import decisions
@@ -141,7 +141,7 @@ def decide(request: HttpRequest, subject: str) -> HttpResponse:
         raise PermissionDenied
     texts = request.GET.get("ids", "").split(",")[:MAX_SELECTED]
     model = SUBJECTS[subject]
-    rows = list(model._default_manager.filter(pk__in=[parse_id(f"#{text}", "#") for text in texts]))
+    rows = list(model._default_manager.filter(pk__in=list(map(parse_number, texts))))
     if not rows:
         raise Http404
     context = decision_form_context(subject, rows, request.POST or None)

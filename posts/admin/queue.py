@@ -6,7 +6,8 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils.text import Truncator
 
-from feedsite.admin import go_to_decision
+from feedsite.admin import MAX_COUNTED, go_to_decision
+from feedsite.ids import parse_number
 from posts.admin.deciding import decision_form_context
 from posts.admin.search import SearchByPostOrAccount
 from posts.models import Case, Decision, Exhibit, Post, Report
@@ -14,6 +15,7 @@ from posts.moderation.reasons import in_words
 
 MAX_SHOWN = 20
 MAX_RECENT_POSTS = 5
+ROLES = (Exhibit.Role.PARENT, Exhibit.Role.POST, Exhibit.Role.PROFILE)
 
 
 class State(admin.SimpleListFilter):
@@ -45,7 +47,7 @@ class CaseAdmin(SearchByPostOrAccount):
         reports = Report.objects.filter(case=OuterRef("id")).order_by("case", "reporter")
         cases: QuerySet[Case] = super().get_queryset(request)
         return cases.annotate(
-            text=Subquery(exhibits.order_by("id").values("text")[:1]),
+            text=Subquery(exhibits.order_by("-id").values("text")[:1]),
             reason=Subquery(reports.values("reason")[:1]),
         )
 
@@ -54,12 +56,17 @@ class CaseAdmin(SearchByPostOrAccount):
     ) -> HttpResponse:
         case: Case = kwargs["obj"]
         posts = Post.objects.filter(author_id=case.account_id, deleted_at=None, repost_of=None)
-        reports = case.reports.select_related("reporter").order_by("-id")[:MAX_SHOWN]
+        # Paged, so that no amount of editing or reporting can push a version out of sight.
+        page = min(parse_number(request.GET.get("page", "")) or 1, MAX_COUNTED)
+        shown = slice((page - 1) * MAX_SHOWN, page * MAX_SHOWN + 1)
+        reports = list(case.reports.select_related("reporter").order_by("-id")[shown])
+        exhibits = [list(case.exhibits.filter(role=role).order_by("-id")[shown]) for role in ROLES]
         context.update(
             title=f"Reports on {'a post by ' if case.post_id else ''}{case.account}",
             subtitle=None,
-            exhibits=case.exhibits.order_by("role", "id")[:MAX_SHOWN],
-            reports=[(report, in_words(report.reason)) for report in reports],
+            exhibits=[exhibit for versions in exhibits for exhibit in versions[:MAX_SHOWN]],
+            next_page=page + 1 if max(map(len, [reports, *exhibits])) > MAX_SHOWN else None,
+            reports=[(report, in_words(report.reason)) for report in reports[:MAX_SHOWN]],
             history=Decision.objects.filter(account_id=case.account_id).order_by("-id")[:MAX_SHOWN],
             recent_posts=posts.order_by("-id")[:MAX_RECENT_POSTS],
         )

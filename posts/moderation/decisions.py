@@ -22,6 +22,7 @@ from outbox.events import Message, emit
 from posts.counts import change_counts
 from posts.models import Action, Case, ClearedProfile, Decision, Post
 from posts.moderation.reasons import FOR_GOOD, Grounds, notice_of
+from posts.moderation.reports import reopen_case
 from posts.reading import no_such_post
 from posts.records import POSTS
 
@@ -63,7 +64,10 @@ def dismiss(ruling: Ruling, case: Case) -> Decision | None:
 def take_down(ruling: Ruling, post_id: int) -> Decision | None:
     post = _lock_post(ruling, post_id)
     cases = _open_cases(post.author_id).filter(post=post)
-    if post.taken_down_at or (post.deleted_at and not cases.exists()):
+    if post.taken_down_at:
+        cases.update(closed_by=_standing(post.author_id, Action.TAKE_DOWN).get(post=post))
+        return None
+    if post.deleted_at and not cases.exists():
         return None
     _set_taken_down(post, True)
     decision = _log(ruling, Action.TAKE_DOWN, post.author_id, post_id=post_id)
@@ -98,8 +102,9 @@ def suspend(
         cases = cases.filter(post=None) | cases.filter(post_id=post_id or 0)
     standing = _standing(account_id, Action.SUSPEND).first() if account.is_suspended else None
     if standing and standing.until and until - standing.until < SAME_SUSPENSION:
-        cases.update(closed_by=standing)
-        return None
+        if not cases.exists():
+            return None
+        until = standing.until  # These reports still get a decision and a reason of their own.
     decision = _log(ruling, Action.SUSPEND, account_id, post_id=post_id, until=until)
     set_suspension(account_id, until, notice_of(decision))
     cases.update(closed_by=decision)
@@ -157,8 +162,7 @@ def undo(ruling: Ruling, decision: Decision) -> Decision | None:
     elif action == Action.CLEAR_PROFILE:
         _put_profile_back(account, decision)
     for case in decision.cases.all():
-        if not _open_cases(account.id).filter(post=case.post).exists():
-            Case.objects.filter(id=case.id).update(closed_by=None)
+        reopen_case(case)
     return undoing
 
 

@@ -1,12 +1,18 @@
 """Keeps what was reported as it was, and lets it go once it is deleted and no longer needed."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.db.models import Q
+from django.db.models.functions import Now
 
 from graph.models import Account
 from outbox.events import Message
 from posts.models import Action, Case, ClearedProfile, Decision, Exhibit, Post
+
+APPEAL_PERIOD = timedelta(days=180)
+# Any more are left to the hourly round.
+MAX_RELEASED = 5000
 
 
 def record_evidence(case: Case, account: Account, post: Post | None) -> None:
@@ -24,15 +30,9 @@ def record_evidence(case: Case, account: Account, post: Post | None) -> None:
 def _record(
     case: Case, role: str, account: Account, post: Post | None, text: str, media_urls: list[str]
 ) -> None:
-    Exhibit.objects.get_or_create(
-        case=case,
-        role=role,
-        account=account,
-        post=post,
-        handle=account.handle,
-        text=text,
-        media_urls=media_urls,
-    )
+    copy = {"handle": account.handle, "text": text, "media_urls": media_urls}
+    if not case.exhibits.filter(role=role, **copy).exists():
+        case.exhibits.create(role=role, account=account, post=post, **copy)
 
 
 def release_after_delete(message: Message) -> Sequence[Message]:
@@ -51,10 +51,17 @@ def release_evidence(*, account_id: int) -> None:
     ClearedProfile.objects.filter(decision__in=decisions).delete()
 
 
+def release_after_appeal_period() -> None:
+    _release(Q())
+
+
 def _release(among: Q) -> None:
-    """An open case holds all its evidence. A sanction keeps what it was for, not the context."""
+    """An open case holds all its evidence. A sanction keeps what it was for, for an appeal."""
     deleted = Q(post__deleted_at__isnull=False) | Q(account__deleted_at__isnull=False)
-    unneeded = Q(case__closed_by__action=Action.DISMISS) | Q(
-        case__closed_by__isnull=False, role=Exhibit.Role.PARENT
+    unneeded = (
+        Q(case__closed_by__action=Action.DISMISS)
+        | Q(case__closed_by__isnull=False, role=Exhibit.Role.PARENT)
+        | Q(case__closed_by__created_at__lt=Now() - APPEAL_PERIOD)
     )
-    Exhibit.objects.filter(among, deleted, unneeded).delete()
+    batch = Exhibit.objects.filter(among, deleted, unneeded).values("id")[:MAX_RELEASED]
+    Exhibit.objects.filter(id__in=batch).delete()

@@ -37,15 +37,16 @@ REASON_GROUPS = {
 }
 _WORDING = {code: words for group in REASON_GROUPS.values() for code, words in group.items()}
 
+# An undoing speaks of the decision alone: the post may be deleted, or another suspension stand.
 _OUTCOMES = {
     Action.DISMISS: "A report about you was dismissed",
     Action.TAKE_DOWN: "Your post was taken down",
     Action.SUSPEND: "Your account was suspended",
     Action.CLEAR_PROFILE: "Your profile was cleared",
     Action.REOPEN: "A report about you is being looked at again",
-    Action.RESTORE: "Your post was restored",
-    Action.UNSUSPEND: "Your suspension was lifted",
-    Action.RESTORE_PROFILE: "Your profile was restored",
+    Action.RESTORE: "The takedown of your post was withdrawn",
+    Action.UNSUSPEND: "A suspension of your account was withdrawn",
+    Action.RESTORE_PROFILE: "The clearing of your profile was withdrawn",
 }
 
 

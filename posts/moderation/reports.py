@@ -16,8 +16,8 @@ def report_post(reporter_id: int, item_id: int, reason: str, comment: str = "") 
     """Tells the reporter nothing, and so can take a report on a post that a block now hides."""
     _check(reason, comment)
     item = Post.objects.filter(id=item_id).select_related("repost_of").first()
-    if item is not None:
-        post = item.repost_of or item
+    post = item and (item.repost_of or item)
+    if post is not None and post.author_id != reporter_id:
         _file(reporter_id, post.author_id, post.id, reason, comment)
 
 
@@ -26,6 +26,16 @@ def report_account(reporter_id: int, account_id: int, reason: str, comment: str 
     if reporter_id == account_id:
         raise Invalid("An account cannot report itself.", code="self_report", field="user_id")
     _file(reporter_id, account_id, None, reason, comment)
+
+
+def reopen_case(case: Case) -> None:
+    """It absorbs any case on the same thing opened meanwhile. The account must be locked."""
+    for newer in Case.objects.filter(account_id=case.account_id, post=case.post, closed_by=None):
+        newer.reports.exclude(reporter__in=case.reports.values("reporter")).update(case=case)
+        newer.exhibits.update(case=case)
+        newer.reports.all().delete()
+        newer.delete()
+    Case.objects.filter(id=case.id).update(closed_by=None, report_count=case.reports.count())
 
 
 def _check(reason: str, comment: str) -> None:

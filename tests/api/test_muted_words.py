@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from graph import muted_words
-from graph.wording import fold, holds_phrase
+from graph.wording import fold, holds_any
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,7 @@ from graph.wording import fold, holds_phrase
         ("cat", "concat, then a cat", True),
         ("cat", "#cat", True),
         ("#cat", "a cat", False),
+        pytest.param("a" * 100, "a" * 5000, False, id="thousands of near misses"),
         ("c++", "I like C++.", True),
         (".*", "anything", False),
         ("black cat", "a Black\n  cat", True),
@@ -40,7 +41,7 @@ from graph.wording import fold, holds_phrase
     ],
 )
 def test_whole_words_in_any_case_and_script(phrase, text, matches):
-    assert holds_phrase(fold(text), fold(phrase)) == matches
+    assert holds_any(text, [fold(phrase)]) == matches
 
 
 def test_a_muted_word_expires_by_itself(reader, author):

@@ -1,13 +1,14 @@
 import re
 
 import pytest
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, Permission
 
+from graph.editing import change_password
 from graph.models import Account
 from outbox.models import Event
 from posts.models import Case, Decision
 from tests.support.people import Caller, join, number
-from tests.support.state import round_trips
+from tests.support.state import everything_stored, round_trips
 from tests.support.workers import drain
 
 PASSWORD = "a long and odd phrase"
@@ -143,3 +144,46 @@ def test_every_page_takes_a_fixed_number_of_queries_and_no_full_count(superuser,
     few = [statements(page) for page in pages * 2][len(pages) :]
     add_rows(2)
     assert [statements(page) for page in pages] == few
+
+
+def test_saving_an_old_form_does_not_undo_what_the_owner_did_since(superuser, reader, author):
+    path = f"/admin/graph/account/{author.id}/change/"
+    shown = dict(re.findall(r'name="(initial-\w+)" value="(.*?)"', superuser.get(path).text))
+    author.edit_profile(is_private=True, handle="renamed")
+    assert superuser.post(path, {**shown, "handle": "author", "bio": "fixed"}).status_code == 302
+    user = reader.get(author.path)
+    assert (user["is_private"], user["handle"], user["bio"]) == (True, "renamed", "fixed")
+
+
+def test_an_editor_who_is_no_superuser_cannot_set_a_password_or_rights(moderator, author):
+    moderator.account.user_permissions.add(Permission.objects.get(codename="change_account"))
+    form = {"handle": "author", "bio": "x", "new_password": PASSWORD, "is_staff": "on"}
+    assert moderator.post(f"/admin/graph/account/{author.id}/change/", form).status_code == 302
+    account = Account.objects.get(id=author.id)
+    assert (account.bio, account.is_staff, account.check_password(PASSWORD)) == ("x", False, False)
+
+
+def test_changing_ones_own_password_is_limited_like_a_login(moderator, settings):
+    change_password(moderator.account.id, PASSWORD)
+    moderator.login(username="moderator", password=PASSWORD)
+    settings.FEED_RATES = {**settings.FEED_RATES, "login": (2, 60)}
+
+    def attempt(old):
+        form = {"old_password": old, "new_password1": PASSWORD * 2, "new_password2": PASSWORD * 2}
+        return moderator.post("/admin/password_change/", form).status_code
+
+    assert [attempt(old) for old in (PASSWORD, "x", "x", PASSWORD * 2)] == [302, 200, 200, 429]
+    assert moderator.get("/admin/").status_code == 200
+
+
+def test_a_bad_selection_or_order_is_refused(moderator):
+    form = {"action": "moderate", "index": 0, "_selected_action": "9" * 25}
+    assert moderator.post("/admin/posts/post/", form).status_code == 400
+    assert moderator.get("/admin/posts/post/?o=5").status_code == 400
+
+
+def test_a_deleted_accounts_handle_leaves_the_admins_history(superuser):
+    superuser.post(f"/admin/graph/account/{join('telltale').id}/delete/", {"post": "yes"})
+    assert "telltale" in everything_stored()
+    drain()
+    assert "telltale" not in everything_stored()

@@ -9,8 +9,9 @@ from django.utils import timezone
 from feedsite.database import execute
 from graph.accounts import create_account
 from posts.models import Case, Decision
+from posts.moderation import evidence
 from tests.moderation.conftest import Staff
-from tests.support.people import Caller, Person, number
+from tests.support.people import Caller, Person, join, number
 from tests.support.state import everything_stored
 from tests.support.workers import at_once, drain
 
@@ -65,9 +66,10 @@ def test_a_dismissal_changes_nothing_else_and_a_new_report_opens_a_new_case(
     (case,) = open_cases()
     moderator.decide("dismiss", "case", case.id, reason="no_violation")
     assert (len(texts(reader)), open_cases()) == (3, [])
-    reader.report(post_id=reported)
+    reader.report(post_id=reported), join("third").report(post_id=reported)
+    assert [(newer.id > case.id, newer.report_count) for newer in open_cases()] == [(True, 2)]
     moderator.decide("undo", "decision", Decision.objects.get().id)
-    assert [other.id > case.id for other in open_cases()] == [True]
+    assert [(merged.id, merged.report_count) for merged in open_cases()] == [(case.id, 3)]
 
 
 @pytest.mark.parametrize("second", ["take_down", "dismiss", "suspend"])
@@ -219,4 +221,44 @@ def test_deleted_text_is_erased_once_its_report_is_dismissed(
         assert "objectionable" in everything_stored()
         step()
         drain()
+    assert "objectionable" not in everything_stored()
+
+
+def test_a_second_suspension_of_the_same_length_is_logged_if_it_answers_reports(
+    moderator, reader, author, reported
+):
+    reader.report(post_id=author.post("another"))
+    for case, reason in zip(open_cases(), ("spam", "hate"), strict=True):
+        moderator.decide("suspend", "case", case.id, reason=reason)
+    first, second = Decision.objects.order_by("id")
+    assert (second.reason, second.until, second.cases.count()) == ("hate", first.until, 1)
+
+
+def test_a_reopened_case_on_a_post_that_is_already_down_can_be_closed(moderator, reported, service):
+    (case,) = open_cases()
+    moderator.decide("dismiss", "case", case.id)
+    service.take_down(reported)
+    moderator.decide("undo", "decision", Decision.objects.earliest("id").id)
+    moderator.decide("take_down", "case", case.id)
+    assert open_cases() == []
+
+
+def test_no_number_of_versions_hides_one_from_the_moderator(moderator, reader, author, reported):
+    for index in range(25):
+        author.edit(reported, f"harmless {index}")
+        reader.report(post_id=reported)
+    path = f"/admin/posts/case/{open_cases()[0].id}/change/"
+    assert 'href="?page=2"' in moderator.get(path).text
+    assert "objectionable" in moderator.get(path, {"page": 2}).text
+
+
+def test_a_sanctions_evidence_is_erased_after_the_appeal_period(
+    service, author, reported, monkeypatch
+):
+    service.take_down(reported), author.delete(reported)
+    drain()
+    evidence.release_after_appeal_period()
+    assert "objectionable" in everything_stored()
+    monkeypatch.setattr(evidence, "APPEAL_PERIOD", timedelta(0))
+    evidence.release_after_appeal_period()
     assert "objectionable" not in everything_stored()
