@@ -3,7 +3,7 @@
 import re
 import socket
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -65,13 +65,16 @@ class Client:
     def post(self, user: User, content: str) -> int:
         return int(self.call(user, "POST", "/v1/posts", {"content": content})["post_id"][2:])
 
-    def requests_a_second(self, path: str, users: Sequence[User], seconds: float) -> float:
+    def requests_a_second(
+        self, path: str | Mapping[User, str], users: Sequence[User], seconds: float
+    ) -> float:
         """Keeps a few connections busy, each request as the next user.
 
         Bare sockets, because the load shares the machine's cores with what it measures.
         """
-        head = f"GET {path} HTTP/1.1\r\nHost: {self._address.netloc}\r\nAuthorization: Bearer "
-        requests = cycle(f"{head}{user.token}\r\n\r\n".encode() for user in users)
+        head = f"HTTP/1.1\r\nHost: {self._address.netloc}\r\nAuthorization: Bearer"
+        paths = dict.fromkeys(users, path) if isinstance(path, str) else path
+        requests = cycle(f"GET {paths[u]} {head} {u.token}\r\n\r\n".encode() for u in users)
         address = self._connection.host, self._connection.port
         with ExitStack() as cleanup, DefaultSelector() as selector:
             started, answered = time.perf_counter(), 0
@@ -82,7 +85,7 @@ class Client:
             while selector.get_map():
                 ready = selector.select(STALL_SECONDS)
                 if not ready:
-                    raise Mismatch(f"{path} stopped answering.")
+                    raise Mismatch("The server stopped answering.")
                 for key, _ in ready:
                     _read_answer(key.data)
                     answered += 1
@@ -99,7 +102,9 @@ def _read_answer(line: socket.socket) -> None:
     if head is None:
         raise Mismatch(f"The server answered {received[:300]!r}")
     if missing := head.end() + int(head[1]) - len(received):
-        line.recv(missing, socket.MSG_WAITALL)
+        received += line.recv(missing, socket.MSG_WAITALL)
+    if received.endswith(b'"degraded":true}'):
+        raise Mismatch("A page was degraded, and so cheaper than the one being measured.")
 
 
 def wait_until_drained(every_seconds: float = 0.005) -> None:

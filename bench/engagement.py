@@ -63,6 +63,11 @@ STEPS = {
         ON CONFLICT DO NOTHING""",
 }
 
+# Each like counts in full, as if just made: what is timed depends on the rows, not their values.
+_AFFINITIES = """
+    INSERT INTO ranking_affinity (actor_id, target_id, lately, overall, as_of_hours)
+    SELECT account_id, author_id, count(*), count(*), extract(epoch FROM now()) / 3600
+    FROM posts_like JOIN posts_post ON id = post_id GROUP BY 1, 2"""
 _COUNT_LIKES = """
     UPDATE posts_post SET like_count = likes
     FROM (SELECT post_id, count(*) AS likes FROM posts_like GROUP BY post_id) AS counted
@@ -83,5 +88,6 @@ def add_engagement(seed: int) -> None:
     figure("replies among them", f"{replies:,}")
     for name, statement in STEPS.items():
         figure(f"{name} added", f"{execute(statement, {'seed': seed}):,}")
+    execute(_AFFINITIES)
     execute(_COUNT_LIKES)
     execute(_COUNT_REPOSTS, {"most": MAX_REPOSTERS})

@@ -11,6 +11,7 @@ from bench.activity import stir
 from bench.client import Client, User
 from bench.exactness import check_exactness
 from bench.moderation import measure_admin
+from bench.ranked import measure_ranked
 from bench.reads import measure_reads
 from bench.writes import measure_writes
 from feedsite.database import query
@@ -30,7 +31,7 @@ def run(options: Namespace, scratch: Path) -> None:
     if not Post.objects.exists():
         dataset.build(options.follows, options.posts, options.seed, scratch)
     chance = random.Random(options.seed)
-    if {"exactness", "reads"} & set(options.only):
+    if {"exactness", "reads", "ranked"} & set(options.only):
         # Everyone in the graph follows the added celebrities; a reader follows someone else too.
         accounts = Account.objects.filter(following_count__gt=dataset.CELEBRITIES_EACH)
         ids = list(accounts.order_by("external_id").values_list("id", flat=True))
@@ -42,6 +43,8 @@ def run(options: Namespace, scratch: Path) -> None:
                 check_exactness(client, readers)
             if "reads" in options.only:
                 measure_reads(client, readers, options.seconds)
+            if "ranked" in options.only:
+                measure_ranked(client, readers, options.seconds)
     if "writes" in options.only:
         measure_writes()
     if "admin" in options.only:

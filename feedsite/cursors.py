@@ -5,9 +5,11 @@ A cursor can hold the id of a post that its reader was not shown, so its body is
 
 import hmac
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Hashable
 from functools import cache
 from hashlib import blake2b, shake_128
-from typing import TypeVar
+from types import UnionType
+from typing import Any, TypeVar, cast
 
 import msgspec
 from django.utils.crypto import salted_hmac
@@ -25,13 +27,14 @@ def seal(state: object, scope: str) -> str:
     return urlsafe_b64encode(signature + _mask(body, signature)).rstrip(b"=").decode()
 
 
-def unseal(cursor: str, shape: type[State], scope: str, field: str = "cursor") -> State:
+def unseal(cursor: str, shape: type[State] | UnionType, scope: str, field: str = "cursor") -> State:
     try:
         raw = urlsafe_b64decode(cursor + "==")
         signature = raw[:SIGNATURE_BYTES]
         body = _mask(raw[SIGNATURE_BYTES:], signature)
         if hmac.compare_digest(signature, _sign(body, scope)):
-            return msgspec.msgpack.decode(body, type=shape)
+            state: State = _decoder(cast("Hashable", shape)).decode(body)
+            return state
     except ValueError:
         pass
     raise Invalid(
@@ -51,6 +54,11 @@ def _mask(body: bytes, signature: bytes) -> bytes:
     """Its own inverse. The signature is the nonce, as in SIV modes."""
     stream = shake_128(_key() + signature).digest(len(body))
     return (int.from_bytes(body) ^ int.from_bytes(stream)).to_bytes(len(body))
+
+
+@cache
+def _decoder(shape: object) -> msgspec.msgpack.Decoder[Any]:
+    return msgspec.msgpack.Decoder(shape)
 
 
 @cache

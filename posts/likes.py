@@ -5,6 +5,7 @@ from django.db import transaction
 from feedsite.database import execute
 from graph.gate import Viewer
 from posts.counts import change_counts
+from posts.interactions import announce_interaction
 from posts.marks import renew_marks
 from posts.reading import find_post
 
@@ -20,6 +21,7 @@ def like(viewer: Viewer, item_id: int) -> int:
             {"account": viewer.account_id, "post": post_id},
         ):
             change_counts("likes", [post_id], +1)
+            announce_interaction(viewer.account_id, post_id)
     return post_id
 
 
@@ -32,3 +34,4 @@ def unlike(account_id: int, post_id: int) -> None:
         {"account": account_id, "post": post_id},
     ):
         change_counts("likes", [post_id], -1)
+        announce_interaction(account_id, post_id)

@@ -1,6 +1,7 @@
 """A post as the API and the pages show it."""
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from feedsite.ids import POST
 from feedsite.packing import holds
@@ -26,6 +27,9 @@ class PostView(msgspec.Struct, gc=False):
     reply_to: str | None
     reposted_by: ShortProfile | None = None
     reposted_at: str | None = None
+    # Only in a ranked feed that is asked to explain itself.
+    score: float | UnsetType = UNSET
+    score_parts: dict[str, float] | UnsetType = UNSET
 
 
 def present(item: PostRecord, loaded: Loaded) -> PostView:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from feedsite.database import id_array, query, read_sql
+from feedsite.database import Row, id_array, query, read_sql
 from feedsite.redis import link
 from graph.accounts import lock_accounts
 from outbox.events import Message, emit
 from outbox.invalidation import MAX_REPORTED
 from posts.counts import change_counts
+from posts.interactions import announce_interaction
 from posts.marks import MARKS
 from posts.moderation.evidence import release_evidence
 from posts.reading import newest_post_ids
@@ -26,8 +27,9 @@ _ERASE_LIKES = read_sql("posts", "erase_likes")
 
 @transaction.atomic
 def delete_post(post_id: int, author_id: int) -> None:
-    if _delete([post_id], author_id):
+    for _, parent_id, original_id in _delete([post_id], author_id):
         emit(Message(POST_DELETED, post_id))
+        announce_interaction(author_id, parent_id or original_id, post_id)
 
 
 def erase_content(message: Message) -> Sequence[Message]:
@@ -44,10 +46,10 @@ def erase_content(message: Message) -> Sequence[Message]:
     return ()
 
 
-def _delete(post_ids: Sequence[int], author_id: int) -> int:
+def _delete(post_ids: Sequence[int], author_id: int) -> list[Row]:
     lock_accounts([author_id])
     rows = query(_DELETE, {"posts": id_array(post_ids), "author": author_id})
     POSTS.invalidate(row[0] for row in rows)
     change_counts("replies", [row[1] for row in rows], -1)
     change_counts("reposts", [row[2] for row in rows], -1)
-    return len(rows)
+    return rows

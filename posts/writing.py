@@ -16,6 +16,7 @@ from graph.gate import Viewer
 from outbox.events import Message, emit
 from posts.content import check_content, check_post_time
 from posts.counts import change_counts
+from posts.interactions import announce_interaction
 from posts.models import Post
 from posts.reading import find_post, no_such_post
 from posts.records import POSTS
@@ -96,6 +97,7 @@ def insert_post(
             if author_is_deleted:
                 raise NotFound("There is no such user.")
             emit(Message(POST_CREATED, post_id))
+            announce_interaction(author_id, parent_id or repost_of, post_id)
             return Created(post_id, replayed=False)
         if earlier := _replay(author_id, draft, key):
             return earlier

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import setup_databases, teardown_databases
 
+from feedsite.database import execute
 from tests.support.people import Service, join
 from tests.support.state import flush_redis, reset_everything
 
@@ -14,6 +15,11 @@ def test_database(django_test_environment, django_db_blocker):
     yield
     flush_redis()
     with django_db_blocker.unblock():
+        # The threads that ranking keeps have connections of their own.
+        execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename = user"
+        )
         teardown_databases(created, verbosity=0)
 
 

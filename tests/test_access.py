@@ -19,6 +19,7 @@ TEXT, REASON = {"content": "x"}, {"reason": "spam"}
 SAME = None
 API = [
     ("GET", "/v1/feed", None, "200 200 200 200", SAME),
+    ("GET", "/v1/feed?mode=ranked&explain=true", None, "200 200 200 200", SAME),
     ("GET", "/v1/posts?ids={post}", None, "200 200 200 200", SAME),
     ("POST", "/v1/posts", {**TEXT, "reply_to": "{post}"}, "201 201 201 404", "201 201 404 404"),
     ("GET", "/v1/posts/{post}", None, "200 200 200 404", "200 200 404 404"),

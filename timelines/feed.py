@@ -1,9 +1,10 @@
-"""Reading the home feed: walking back through it, and polling for what is new."""
+"""Reading the chronological feed: walking back through it, and polling for what is new."""
 
 from collections.abc import Collection
 from functools import partial
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from feedsite.cursors import seal, unseal
 from feedsite.ids import MAX_ID
@@ -26,34 +27,31 @@ class FeedPage(msgspec.Struct, gc=False):
     poll_cursor: str
     mode: str = CHRONOLOGICAL
     degraded: bool = False
+    weights_version: int | UnsetType = UNSET
 
 
-def read_feed(
-    viewer: Viewer, limit: int, cursor: str | None = None, meter: Meter | None = None
-) -> FeedPage:
-    scope = f"feed {viewer.account_id}"
-    if cursor:
-        place = unseal(cursor, WalkPlace, scope)
-        page = _fill(gather_candidates(viewer, meter), limit, place.before)
-        poll = place.poll
-    else:
-        viewer = with_fresh_mark(viewer)
-        candidates = gather_candidates(viewer, meter)
-        page = _fill(candidates, limit, MAX_ID)
-        known = page.examined
-        if page.has_more and page.position > viewer.settled_id and candidates.is_cached:
-            # These are the walk's to show. Not so if they came from SQL: that has undelivered
-            # posts too, which later pages from Redis would lack.
-            known = known + candidates.take(
-                MAX_SERVED, before=page.position, after=viewer.settled_id
-            )
-        poll = PollPlace.of(viewer.settled_id, known)
-    next_cursor = seal(WalkPlace(page.position, poll), scope) if page.has_more else None
-    return FeedPage(page.posts, next_cursor, page.has_more, seal(poll, _poll_scope(viewer)))
+def first_page(viewer: Viewer, candidates: Candidates, limit: int) -> FeedPage:
+    """The viewer's settled mark must be from before the candidates were gathered."""
+    page = _fill(candidates, limit, MAX_ID)
+    known = page.examined
+    if page.has_more and page.position > viewer.settled_id and candidates.is_cached:
+        # These are the walk's to show. Not so if they came from SQL: that has undelivered posts
+        # too, which later pages from Redis would lack.
+        known = known + candidates.take(MAX_SERVED, before=page.position, after=viewer.settled_id)
+    return _walked(viewer, page, PollPlace.of(viewer.settled_id, known))
+
+
+def later_page(viewer: Viewer, place: WalkPlace, limit: int, meter: Meter | None) -> FeedPage:
+    return _walked(viewer, _fill(gather_candidates(viewer, meter), limit, place.before), place.poll)
+
+
+def _walked(viewer: Viewer, page: Filled, poll: PollPlace) -> FeedPage:
+    cursor = seal(WalkPlace(page.position, poll), walk_scope(viewer)) if page.has_more else None
+    return FeedPage(page.posts, cursor, page.has_more, seal(poll, poll_scope(viewer)))
 
 
 def poll_feed(viewer: Viewer, limit: int, since: str, meter: Meter | None = None) -> FeedPage:
-    place = unseal(since, PollPlace, _poll_scope(viewer), field="since")
+    place = unseal(since, PollPlace, poll_scope(viewer), field="since")
     # The mark is taken before any candidate is read, so all that it covers is among them.
     viewer = with_fresh_mark(viewer)
     next_mark = place.next_mark if place.before < MAX_ID else max(place.mark, viewer.settled_id)
@@ -65,7 +63,7 @@ def poll_feed(viewer: Viewer, limit: int, since: str, meter: Meter | None = None
         place = PollPlace.of(place.mark, needed, page.position, next_mark)
     else:
         place = PollPlace.of(next_mark, served)
-    return FeedPage(page.posts, None, page.has_more, seal(place, _poll_scope(viewer)))
+    return FeedPage(page.posts, None, page.has_more, seal(place, poll_scope(viewer)))
 
 
 def _fill(
@@ -76,5 +74,9 @@ def _fill(
     return fill_page(take, sift, limit, before, spare=len(skip) + 2 + limit // 2)
 
 
-def _poll_scope(viewer: Viewer) -> str:
+def poll_scope(viewer: Viewer) -> str:
     return f"poll {viewer.account_id}"
+
+
+def walk_scope(viewer: Viewer) -> str:
+    return f"feed {viewer.account_id}"

@@ -38,3 +38,12 @@ class WalkPlace(msgspec.Struct, array_like=True, frozen=True, gc=False, tag="c")
 
     before: int
     poll: PollPlace
+
+
+class RankedPlace(msgspec.Struct, array_like=True, frozen=True, gc=False, tag="r"):
+    token: bytes
+    offset: int
+    # The range of the snapshot's candidates. `oldest` is 0 if the feed has nothing before them.
+    newest: int
+    oldest: int
+    poll: PollPlace

@@ -117,8 +117,8 @@ class Caller:
                 return items
         raise AssertionError("The list never ends.")
 
-    def walk(self, limit=20):
-        return item_ids(self.collect("/v1/feed", limit=limit))
+    def walk(self, limit=20, **query):
+        return item_ids(self.collect("/v1/feed", limit=limit, **query))
 
     def poll(self, since, limit=20):
         """Polls until nothing more is waiting. Returns the item ids and the next cursor."""

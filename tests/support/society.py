@@ -244,6 +244,9 @@ class Society(RuleBasedStateMachine):
         feed = self.world.feed(person.id)
         seen = self.seen(person.collect("/v1/feed", limit=limit))
         assert seen == [entry for entry in self.expected(person, feed) if entry in seen]
+        assert sorted(self.seen(person.collect("/v1/feed", limit=limit, mode="ranked"))) == sorted(
+            seen
+        )
         own = {f"p_{item.id}" for item in feed if item.author == person.id}
         assert own <= {entry[0] for entry in seen}
 

@@ -15,6 +15,7 @@ from feedsite.redis import link
 from graph.gate import viewer_for
 from graph.models import SharedState
 from posts.models import Decision
+from ranking.weights import active_weights
 from timelines.signals import system_load
 from timelines.store import TIMELINES, open_timeline
 
@@ -34,7 +35,7 @@ def flush_redis():
 
 def reset_everything():
     assert connection.settings_dict["NAME"].startswith("test_")
-    ours = ("outbox", "graph", "posts", "timelines", "sessions", "admin")
+    ours = ("outbox", "graph", "posts", "ranking", "timelines", "sessions", "admin")
     if Decision.objects.exists():  # Its trigger refuses DELETE.
         execute("TRUNCATE posts_decision CASCADE")
     with transaction.atomic():
@@ -45,6 +46,7 @@ def reset_everything():
     flush_redis()
     link.reset()
     system_load.cache_clear()
+    active_weights.cache_clear()
 
 
 def stored_timeline(account_id):

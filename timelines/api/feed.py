@@ -7,7 +7,9 @@ from feedsite.errors import Invalid
 from feedsite.limits import Meter
 from graph.api.endpoint import Endpoint
 from graph.tokens import Scope
-from timelines.feed import CHRONOLOGICAL, poll_feed, read_feed
+from timelines.feed import CHRONOLOGICAL, poll_feed
+from timelines.modes import read_feed
+from timelines.ranked import RANKED
 
 
 class Feed(Endpoint):
@@ -21,12 +23,16 @@ class Feed(Endpoint):
     def get(self, request: Request) -> HttpResponse:
         viewer, query = self.caller.user_viewer, request.query_params
         cursor, since = query.get("cursor"), query.get("since")
-        if (query.get("mode") or CHRONOLOGICAL) != CHRONOLOGICAL:
-            raise Invalid(f"mode must be {CHRONOLOGICAL}.", field="mode")
+        mode, explain = query.get("mode") or CHRONOLOGICAL, query.get("explain") or "false"
+        if mode not in (CHRONOLOGICAL, RANKED):
+            raise Invalid(f"mode must be {CHRONOLOGICAL} or {RANKED}.", field="mode")
+        if explain not in ("true", "false"):
+            raise Invalid("explain must be true or false.", field="explain")
         if cursor and since:
             raise Invalid(
                 "Send cursor for older posts or since for newer, not both.", field="since"
             )
         if since:
             return answer(poll_feed(viewer, read_limit(request), since, self.meter))
-        return answer(read_feed(viewer, read_limit(request), cursor, self.meter))
+        wishes = {"ranked": mode == RANKED, "explain": explain == "true"}
+        return answer(read_feed(viewer, read_limit(request), cursor, self.meter, **wishes))

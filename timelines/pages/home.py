@@ -16,7 +16,7 @@ from graph.gate import viewer_for
 from posts.content import MAX_CONTENT_LENGTH
 from posts.moderation.notices import recent_notices
 from posts.writing import Draft, create_post
-from timelines.feed import read_feed
+from timelines.modes import read_feed
 
 
 @never_cache

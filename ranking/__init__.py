@@ -1,0 +1,1 @@
+"""Candidates in, an order and its reasons out."""

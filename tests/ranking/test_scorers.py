@@ -1,0 +1,132 @@
+import re
+import threading
+from pathlib import Path
+from unittest import mock
+
+import msgspec
+import pytest
+from django.core.management import call_command
+from django.core.management.base import SystemCheckError
+
+from ranking import pipeline, stages
+from ranking.models import WeightSet
+from ranking.scoring import Weights
+from tests.moderation.conftest import Staff
+from tests.support.people import item_ids
+from tests.support.state import redis_down
+
+scorer = None
+
+
+@pytest.fixture
+def posts(reader, author):
+    reader.follow(author)
+    return author.post_many(5)
+
+
+@pytest.fixture
+def use(settings, monkeypatch):
+    settings.FEED_SCORER = f"{__name__}.scorer"
+    return lambda function: monkeypatch.setitem(globals(), "scorer", function)
+
+
+def assert_falls_back(reader, posts, stage, cause):
+    counter = stages.FALLBACKS.labels(stage, cause)._value
+    before = counter.get()
+    page = reader.feed(mode="ranked", limit=2)
+    assert (page["mode"], page["degraded"], counter.get()) == ("chronological", True, before + 1)
+    assert item_ids(page["posts"] + reader.feed(cursor=page["next_cursor"])["posts"]) == posts
+
+
+@pytest.mark.parametrize(
+    ("broken", "stage"),
+    [
+        (mock.Mock(side_effect=RuntimeError), "scoring"),
+        (mock.Mock(side_effect=TimeoutError), "scoring"),
+        (lambda items, weights: None, "diversity"),
+        (lambda items, weights: {"short": [1.0]}, "diversity"),
+        (lambda items, weights: {"nan": [float("nan")] * len(items)}, "diversity"),
+    ],
+)
+def test_a_broken_scorer_gives_chronological_order(reader, posts, use, broken, stage):
+    use(broken)
+    assert_falls_back(reader, posts, stage, "error")
+
+
+def test_failing_features_or_a_missing_redis_give_chronological_order(reader, posts):
+    with mock.patch.object(pipeline, "load_features", side_effect=RuntimeError):
+        assert_falls_back(reader, posts, "features", "error")
+    with redis_down():
+        assert_falls_back(reader, posts, "snapshot", "error")
+
+
+def test_a_scorer_that_hangs_holds_a_few_threads_and_no_request(reader, posts, use, settings):
+    reader.feed()
+    settings.FEED_RANKING_BUDGET_MS, released = 400, threading.Event()
+    use(lambda items, weights: released.wait(30) and {"flat": [0] * len(items)})
+    try:
+        for _ in range(stages.MAX_THREADS):
+            assert_falls_back(reader, posts, "scoring", "deadline")
+        assert_falls_back(reader, posts, "scoring", "busy")
+    finally:
+        released.set()
+    assert any(reader.feed(mode="ranked")["mode"] == "ranked" for _ in range(200))
+
+
+def test_the_example_in_the_docs(reader, author, settings, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "ranking.md").read_text()
+    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    assert len(example.splitlines()) <= 20
+    settings.FEED_SCORER = re.search(r"FEED_SCORER=([\w.]+)", page)[1]
+    (tmp_path / f"{settings.FEED_SCORER.partition('.')[0]}.py").write_text(example)
+    monkeypatch.syspath_prepend(tmp_path)
+    reader.follow(author)
+    question, statement = author.post("Any ideas?"), author.post("No.")
+    shown = reader.feed(mode="ranked", explain="true")["posts"]
+    assert item_ids(shown) == [question, statement]
+    assert shown[0]["score_parts"]["unanswered"] > 0
+
+
+def test_a_scorer_that_cannot_be_imported_stops_the_start(settings):
+    settings.FEED_SCORER = "nowhere.score"
+    with pytest.raises(SystemCheckError, match="FEED_SCORER"):
+        call_command("check")
+
+
+def test_an_admin_edits_activates_and_rolls_back_weights(reader, author):
+    admin, listing = Staff("superuser", is_superuser=True), "/admin/ranking/weightset/"
+    reader.follow(author)
+    picture, text = author.post(media_urls=["https://example.org/a.png"]), author.post()
+
+    def served():
+        page = reader.feed(mode="ranked", explain="true")
+        return page["weights_version"], page["posts"][0]["item_id"]
+
+    def save(**changes):
+        return admin.post(
+            f"{listing}add/", {**msgspec.structs.asdict(Weights()), **changes}
+        ).status_code
+
+    assert [save(media=-5), save(media=5), save(recency=0), save(media="nan")] == [
+        302,
+        302,
+        200,
+        200,
+    ]
+    first, second = WeightSet.objects.order_by("id").values_list("id", flat=True)
+    assert served() == (0, picture)
+    for action, version, expected in [
+        ("make_active", first, (first, text)),
+        ("make_active", second, (second, picture)),
+        ("withdraw", second, (first, text)),
+        ("withdraw", first, (0, picture)),
+    ]:
+        assert (
+            admin.post(
+                listing, {"action": action, "_selected_action": version}, follow=True
+            ).status_code
+            == 200
+        )
+        assert served() == expected
+    assert admin.post(f"{listing}{first}/change/", {"media": 1}).status_code == 403
+    assert Staff("moderator").get(listing).status_code == 403

@@ -1,0 +1,114 @@
+"""The ranked feed: a first page fixes an order, and later pages follow it."""
+
+from contextlib import suppress
+from functools import partial
+
+import msgspec
+
+from feedsite.cursors import seal
+from feedsite.errors import Invalid
+from feedsite.ids import MAX_ID, POST
+from feedsite.limits import Meter
+from feedsite.packing import unpack_ids
+from feedsite.redis import RedisUnavailable, link
+from graph.gate import Viewer
+from posts.filling import fill_page
+from posts.loading import Reader
+from posts.presentation import PostView, present
+from ranking.pipeline import MAX_CANDIDATES, rank
+from ranking.snapshots import Snapshot, fetch_command, open_snapshot, save_snapshot
+from ranking.stages import Abandoned, Stages
+from timelines.candidates import Candidates, gather_candidates
+from timelines.feed import FeedPage, first_page, later_page, poll_scope, walk_scope
+from timelines.places import PollPlace, RankedPlace, WalkPlace
+from timelines.settling import with_fresh_mark
+from timelines.sifting import judge, sift_feed
+
+RANKED = "ranked"
+# The snapshot has passed the rule once, so little of it is dropped later.
+SPARE = 3
+
+
+def first_ranked_page(viewer: Viewer, limit: int, explain: bool, meter: Meter | None) -> FeedPage:
+    viewer, stages = with_fresh_mark(viewer), Stages()
+    candidates: Candidates | None = None
+    try:
+        with stages.stage("candidates"):
+            candidates = gather_candidates(viewer, meter)
+            ids = candidates.take(MAX_CANDIDATES + 1, MAX_ID)
+            has_older, ids = len(ids) > MAX_CANDIDATES, ids[:MAX_CANDIDATES]
+            loaded = candidates.reader.load(ids)
+        with stages.stage("rule"):
+            items = [item for item in judge(candidates.reader, loaded, ids) if item is not None]
+        ranked = rank(stages, viewer.account_id, items, loaded.posts, explain)
+        snapshot = Snapshot.of(ranked)
+        token = _save(viewer, snapshot) if len(items) > limit else b""
+    except Abandoned as abandoned:
+        abandoned.count()
+        page = first_page(viewer, candidates or gather_candidates(viewer, None), limit)
+        return msgspec.structs.replace(page, degraded=True)
+    poll = PollPlace.of(viewer.settled_id, ids)
+    place = RankedPlace(token, 0, ids[0] if ids else 0, ids[-1] if has_older else 0, poll)
+    posts = [present(loaded.posts[id_], loaded) for id_ in ranked.ids[:limit]]
+    return _page(viewer, place, snapshot, posts, min(limit, len(items)), explain)
+
+
+def later_ranked_page(
+    viewer: Viewer, place: RankedPlace, limit: int, explain: bool, meter: Meter | None
+) -> FeedPage:
+    snapshot, id_ = None, viewer.account_id
+    with suppress(RedisUnavailable):
+        send = meter.charge_along if meter else link.call_many
+        own, stored = send(("MGET", *Reader.keys(id_)), fetch_command(id_))
+        snapshot = open_snapshot(place.token, stored)
+    if snapshot is None:
+        # What was shown is lost with it. Starting again from its newest item skips nothing.
+        Abandoned("snapshot", "lost").count()
+        page = later_page(viewer, WalkPlace(place.newest + 1, place.poll), limit, None)
+        return msgspec.structs.replace(page, degraded=True)
+    if explain and snapshot.parts is None:
+        raise Invalid("Ask for explain on the first page too.", field="explain")
+    order, offset = unpack_ids(snapshot.packed_ids), place.offset
+
+    def take(count: int, _position: int) -> list[int]:
+        nonlocal offset
+        offset += count
+        return list(order[offset - count : offset])
+
+    filled = fill_page(take, partial(sift_feed, Reader(viewer, own), ()), limit, 0, SPARE)
+    return _page(
+        viewer, place, snapshot, filled.posts, place.offset + len(filled.examined), explain
+    )
+
+
+def _save(viewer: Viewer, snapshot: Snapshot) -> bytes:
+    try:
+        return save_snapshot(viewer.account_id, snapshot)
+    except RedisUnavailable:
+        raise Abandoned("snapshot", "error") from None
+
+
+def _page(
+    viewer: Viewer,
+    place: RankedPlace,
+    snapshot: Snapshot,
+    posts: list[PostView],
+    reached: int,
+    explain: bool,
+) -> FeedPage:
+    order = unpack_ids(snapshot.packed_ids)
+    onward: RankedPlace | WalkPlace | None = None
+    if reached < len(order):
+        onward = msgspec.structs.replace(place, offset=reached)
+    elif place.oldest:
+        onward = WalkPlace(place.oldest, place.poll)
+    cursor = None if onward is None else seal(onward, walk_scope(viewer))
+    page = FeedPage(posts, cursor, onward is not None, seal(place.poll, poll_scope(viewer)), RANKED)
+    if explain:
+        page.weights_version = snapshot.weights_version
+        positions = {f"{POST}{order[index]}": index for index in range(place.offset, reached)}
+        for post in posts:
+            index = positions[post.item_id]
+            post.score_parts = {name: part[index] for name, part in (snapshot.parts or {}).items()}
+            post.score = sum(post.score_parts.values())
+    return page
