@@ -68,6 +68,11 @@ class Meter:
             link.call("DEL", COUNTERS[self.activity].of(self.owner_id))
 
 
+def call_metered(meter: Meter | None, *commands: Command) -> list[Any]:
+    """One round trip, which also charges the meter if the caller has one."""
+    return meter.charge_along(*commands) if meter else link.call_many(*commands)
+
+
 def client_network(request: HttpRequest) -> str:
     """The client's address or, for IPv6, the /64 that one household is given."""
     text = request.META.get("REMOTE_ADDR", "")

@@ -78,11 +78,16 @@ def check_password_strength(password: str) -> str:
     return password
 
 
+def no_such_user() -> NotFound:
+    """The one answer for an account that never was, is deleted, or is hidden by a suspension."""
+    return NotFound("There is no such user.")
+
+
 def find_account(reference: Reference) -> Account:
     try:
         return Account.objects.get(deleted_at=None, **{reference.column: reference.value})
     except Account.DoesNotExist:
-        raise NotFound("There is no such user.") from None
+        raise no_such_user() from None
 
 
 class Locked(NamedTuple):
@@ -100,5 +105,5 @@ def lock_living(ids: Iterable[int]) -> dict[int, Locked]:
     """For a write that adds something: the erasure of a deleted account may already be past it."""
     accounts = lock_accounts(ids)
     if any(account.deleted for account in accounts.values()):
-        raise NotFound("There is no such user.")
+        raise no_such_user()
     return accounts

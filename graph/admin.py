@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import admin
@@ -167,5 +167,4 @@ class AccountAdmin(DeletingAdmin):
 
 
 def _outranks(request: HttpRequest, account: Account | None) -> bool:
-    is_staff = account is not None and (account.is_staff or account.is_superuser)
-    return request.user.is_superuser or not is_staff
+    return account is None or cast("Account", request.user).outranks(account)

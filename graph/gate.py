@@ -10,6 +10,7 @@ import msgspec
 
 from feedsite.database import KeptQuery, Row, read_sql
 from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
+from graph.accounts import no_such_user
 from graph.logins import suspended
 from graph.references import Reference
 from graph.tokens import Scope, digest_of
@@ -103,7 +104,7 @@ def viewer_for(account_id: int) -> Viewer:
     """The gate for someone who is already known, as on a page."""
     row = _AS_NAMED["id"].one({"digest": b"", "named": account_id})
     if row[5] == NOBODY:
-        raise NotFound("There is no such user.")
+        raise no_such_user()
     return _viewer(row)
 
 

@@ -102,6 +102,10 @@ class Account(AbstractBaseUser, PermissionsMixin):
     def is_active(self) -> bool:  # type: ignore[override]
         return self.deleted_at is None
 
+    def outranks(self, other: "Account") -> bool:
+        """Only a superuser edits, deletes or decides about a member of staff."""
+        return self.is_superuser or not (other.is_staff or other.is_superuser)
+
     @property
     def is_suspended(self) -> bool:
         return self.suspended_until is not None and self.suspended_until > timezone.now()

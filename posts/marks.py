@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 import msgspec
 
 from feedsite.database import execute, id_array, query, read_sql
-from feedsite.errors import NotFound
 from feedsite.keys import KeyFamily
 from feedsite.packing import pack_ids, unpack_ids
 from feedsite.versioned import VersionedCache
+from graph.accounts import no_such_user
 
 # The marks on this many of the newest posts are cached. Older ones are looked up.
 MAX_CACHED = 2000
@@ -56,4 +56,4 @@ def renew_marks(account_id: int) -> None:
         " WHERE id = %(account)s AND deleted_at IS NULL",
         {"account": account_id},
     ):
-        raise NotFound("There is no such user.")
+        raise no_such_user()

@@ -12,6 +12,7 @@ from django.db.models.functions import Now
 from feedsite.database import query, read_sql
 from feedsite.errors import Conflict, Invalid, NotFound
 from feedsite.text import check_text
+from graph.accounts import no_such_user
 from graph.gate import Viewer
 from outbox.events import Message, emit
 from posts.content import check_content, check_post_time
@@ -95,7 +96,7 @@ def insert_post(
     for _ in range(MAX_ID_DRAWS):
         for post_id, author_is_deleted in query(_INSERT, parameters):
             if author_is_deleted:
-                raise NotFound("There is no such user.")
+                raise no_such_user()
             emit(Message(POST_CREATED, post_id))
             announce_interaction(author_id, parent_id or repost_of, post_id)
             return Created(post_id, replayed=False)

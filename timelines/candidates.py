@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from feedsite.ids import MAX_ID
-from feedsite.limits import Meter
+from feedsite.limits import Meter, call_metered
 from feedsite.redis import Command, RedisUnavailable, link
 from graph.gate import Viewer
 from posts.loading import Reader
@@ -57,9 +57,7 @@ def gather_candidates(viewer: Viewer, meter: Meter | None) -> Candidates:
     id_ = viewer.account_id
     fetch: Command = ("MGET", TIMELINES.of(id_), STREAMS.of(id_), *Reader.keys(id_))
     try:
-        ((cached_timeline, cached_stream, *own),) = (
-            meter.charge_along if meter else link.call_many
-        )(fetch)
+        ((cached_timeline, cached_stream, *own),) = call_metered(meter, fetch)
     except RedisUnavailable:
         return Candidates(Reader(viewer, [None, None]), [])
     timeline = open_timeline(cached_timeline, link.stamp, viewer.timeline_version)

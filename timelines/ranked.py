@@ -8,9 +8,9 @@ import msgspec
 from feedsite.cursors import seal
 from feedsite.errors import Invalid
 from feedsite.ids import MAX_ID, POST
-from feedsite.limits import Meter
+from feedsite.limits import Meter, call_metered
 from feedsite.packing import unpack_ids
-from feedsite.redis import RedisUnavailable, link
+from feedsite.redis import RedisUnavailable
 from graph.gate import Viewer
 from posts.filling import fill_page
 from posts.loading import Reader
@@ -58,8 +58,7 @@ def later_ranked_page(
 ) -> FeedPage:
     snapshot, id_ = None, viewer.account_id
     with suppress(RedisUnavailable):
-        send = meter.charge_along if meter else link.call_many
-        own, stored = send(("MGET", *Reader.keys(id_)), fetch_command(id_))
+        own, stored = call_metered(meter, ("MGET", *Reader.keys(id_)), fetch_command(id_))
         snapshot = open_snapshot(place.token, stored)
     if snapshot is None:
         # What was shown is lost with it. Starting again from its newest item skips nothing.

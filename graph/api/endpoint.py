@@ -9,10 +9,10 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from feedsite.api.inputs import read_limit
-from feedsite.errors import NotFound, Unauthenticated
+from feedsite.errors import Unauthenticated
 from feedsite.limits import Activity, Meter
 from feedsite.paging import Paging
-from graph.accounts import find_account
+from graph.accounts import find_account, no_such_user
 from graph.api.authentication import caller_of
 from graph.gate import NOBODY, Caller
 from graph.references import parse_reference
@@ -47,7 +47,7 @@ class Endpoint(APIView):
             self.http_method_not_allowed(request)
         if scope := self.scopes[method]:
             caller.require_scope(scope)
-            if not caller.is_service:
+            if self.is_limited:
                 activity = self.activities.get(method) or _USUAL_ACTIVITY.get(
                     scope, Activity.ENGAGE
                 )
@@ -85,7 +85,7 @@ class Endpoint(APIView):
             even_suspended or self.reaches_suspended or self.caller.viewer.account_id == NOBODY
         )
         if account.is_suspended and not reached:
-            raise NotFound("There is no such user.")
+            raise no_such_user()
         return account.id
 
     def controlled_account_id(self, user: str) -> int:

@@ -6,9 +6,8 @@ from rest_framework.request import Request
 
 from feedsite.api.codec import answer
 from feedsite.api.inputs import Body, Text
-from feedsite.errors import NotFound
 from feedsite.limits import Activity, Meter, client_network
-from graph.accounts import create_account
+from graph.accounts import create_account, no_such_user
 from graph.api.authentication import caller_of
 from graph.api.endpoint import Endpoint
 from graph.editing import change_password, update_profile
@@ -29,7 +28,7 @@ class PeopleEndpoint(Endpoint):
         viewer_id = caller.viewer.account_id if caller else NOBODY
         for person in describe([account_id], viewer_id, self.shows_external_ids):
             return answer(person, status=status)
-        raise NotFound("There is no such user.")
+        raise no_such_user()
 
 
 class Profile(Body):

@@ -199,7 +199,7 @@ def _set_taken_down(post: Post, is_down: bool) -> None:
 def _lock(ruling: Ruling, account_id: int) -> Account:
     lock_accounts([account_id])
     account, moderator = Account.objects.get(id=account_id), ruling.moderator
-    if moderator and (account.is_staff or account.is_superuser) and not moderator.is_superuser:
+    if moderator and not moderator.outranks(account):
         raise Forbidden("Only a superuser can decide about a member of staff.")
     return account
 
