@@ -11,7 +11,7 @@ from bench.report import figure, heading, target
 from posts.records import PostRecord
 from ranking.decay import NO_STRENGTH, Strength, relationship_at, strength_of
 from ranking.diversity import diversify
-from ranking.features import IDS_AN_HOUR, features_of
+from ranking.features import HOURS_AN_ID, features_of
 from ranking.scoring import Features, Weights, score
 
 MIN_CANDIDATES = 10
@@ -26,7 +26,8 @@ class WallPost(NamedTuple):
 def read_posts(path: Path) -> list[WallPost]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = [[float(cell) for cell in row] for row in csv.reader(file) if row]
-    return sorted(WallPost(hours, int(sender), int(receiver)) for sender, receiver, hours in rows)
+    posts = [WallPost(hours, int(sender), int(receiver)) for sender, receiver, hours in rows]
+    return sorted(posts, key=lambda post: post.hours)
 
 
 def questions(posts: Sequence[WallPost], first: int) -> Iterator[tuple[list[Features], int]]:
@@ -35,22 +36,23 @@ def questions(posts: Sequence[WallPost], first: int) -> Iterator[tuple[list[Feat
     for _, sender, receiver in posts:
         contacts[sender].add(receiver)
         contacts[receiver].add(sender)
-    followers = {person: len(known) for person, known in contacts.items()}
     latest: dict[int, PostRecord] = {}
     history: defaultdict[tuple[int, int], list[tuple[str, float]]] = defaultdict(list)
     strength: defaultdict[tuple[int, int], Strength] = defaultdict(lambda: NO_STRENGTH)
     for index, (hours, sender, receiver) in enumerate(posts):
         known = [contact for contact in contacts[sender] if contact in latest]
         if index >= first and len(known) >= MIN_CANDIDATES and receiver in latest:
-            items = sorted((latest[contact] for contact in known), key=lambda item: -item.id)
+            # Times are rounded. The receiver wins a tie, in chronological order and ranked alike.
+            known.sort(key=lambda contact: (-latest[contact].id, contact != receiver))
+            items = [latest[contact] for contact in known]
             ties = {
                 contact: relationship_at(
                     hours, strength[sender, contact], strength[contact, sender]
                 )
                 for contact in known
             }
-            yield features_of(sender, items, {}, followers, ties, hours), receiver
-        latest[sender] = PostRecord(int(hours * IDS_AN_HOUR), sender, gone=False)
+            yield features_of(sender, items, {}, ties, hours), receiver
+        latest[sender] = PostRecord(int(hours / HOURS_AN_ID), sender, gone=False)
         history[sender, receiver].append(("reply", hours))
         strength[sender, receiver] = strength_of(history[sender, receiver])
 

@@ -28,19 +28,19 @@ def query(statement: str, parameters: Mapping[str, Any] | None = None) -> list[R
 
 
 class KeptQuery(threading.local):
-    """A query that runs on every request. Keeping its cursor saves a third of its cost."""
+    """A query of the feed read. Keeping its cursor saves a third of its cost."""
 
     def __init__(self, statement: str) -> None:
         self._statement = statement
         self._cursor: Any = None
 
-    def one(self, parameters: Mapping[str, Any]) -> Row:
+    def __call__(self, parameters: Mapping[str, Any]) -> list[Row]:
         cursor = self._cursor
         if cursor is None or cursor.cursor.connection is not cursor.db.connection:
             self._cursor = cursor = connection.cursor()
         cursor.execute(self._statement, parameters)
-        row: Row = cursor.cursor.fetchone()
-        return row
+        rows: list[Row] = cursor.cursor.fetchall()
+        return rows
 
 
 def execute(statement: str, parameters: Mapping[str, Any] | None = None) -> int:

@@ -18,13 +18,12 @@ class KeyFamily:
     """One kind of key, with one key for each owner."""
 
     def __init__(self, letter: str) -> None:
-        self._template = (
-            key_prefix().replace("%", "%%").encode() + b"{%d}" + letter.encode() + b"%d"
-        )
+        prefix = key_prefix().replace("%", "%%")
+        self._templates = [f"{prefix}{{{shard}}}{letter}%d".encode() for shard in range(SHARDS)]
 
     def of(self, owner_id: int) -> bytes:
-        return self._template % (owner_id % SHARDS, owner_id)
+        return self._templates[owner_id % SHARDS] % owner_id
 
     def of_each(self, owner_ids: Iterable[int]) -> list[bytes]:
-        template = self._template
-        return [template % (owner_id % SHARDS, owner_id) for owner_id in owner_ids]
+        templates = self._templates
+        return [templates[owner_id % SHARDS] % owner_id for owner_id in owner_ids]

@@ -24,6 +24,8 @@ STAMP_BYTES = 8
 STAMP_REFRESH_SECONDS = 60
 # After a failure, how long a thread goes without Redis rather than wait for it again.
 REST_SECONDS = 2
+# Enough for the 500 posts of a ranked page in one read.
+READ_BYTES = 2**18
 
 Argument = bytes | str | int | float
 Command = tuple[Argument, ...]
@@ -72,7 +74,9 @@ class Link(threading.local):
                 except exceptions.ConnectionError:
                     self.reset()  # Dropped while idle, as after a restart: try a new one.
             pool = get_redis_connection().connection_pool
-            self._connection = connection = pool.connection_class(**pool.connection_kwargs)
+            self._connection = connection = pool.connection_class(
+                **pool.connection_kwargs, socket_read_size=READ_BYTES
+            )
             return self._ask(connection, commands, now)
         except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
             logger.warning("Redis is unavailable: %s", error)

@@ -112,6 +112,7 @@ _database: dict[str, Any] = env.db_url_config(_addresses.database_url)
 DATABASES = {
     "default": {
         **_database,
+        "ENGINE": "feedsite.postgres",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             "connect_timeout": 5,

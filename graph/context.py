@@ -36,19 +36,17 @@ CONTEXTS = VersionedCache(KeyFamily("c"), _Stored, _load)
 
 
 class Context:
-    __slots__ = ("_blocked", "_muted", "_now", "_phrases", "account_id", "following")
+    __slots__ = ("_blocked", "_muted", "_now", "_phrases", "account_id", "circle", "following")
 
     def __init__(self, viewer: Viewer, cached: bytes | None) -> None:
         stored = CONTEXTS.open(viewer.account_id, viewer.context_version, cached)
         self.account_id = viewer.account_id
         self.following: Sequence[int] = unpack_ids(stored.following)
+        self.circle = {viewer.account_id, *self.following}
         self._blocked = unpack_ids(stored.blocked) if stored.blocked else ()
         self._muted = unpack_ids(stored.muted) if stored.muted else ()
         self._now = time.time()
         self._phrases = [phrase for phrase, expiry in stored.phrases if expiry > self._now]
-
-    def is_or_follows(self, account_id: int) -> bool:
-        return holds(self.following, account_id) or account_id == self.account_id
 
     def may_know_of(self, author: Author) -> bool:
         return author.hidden_until <= self._now and not (
@@ -58,14 +56,23 @@ class Context:
     def may_read(self, author: Author) -> bool:
         """A service key that acts as no one reads private accounts too: it could act as them."""
         return self.may_know_of(author) and (
-            not author.is_private or self.is_or_follows(author.id) or self.account_id == NOBODY
+            not author.is_private or author.id in self.circle or self.account_id == NOBODY
         )
 
     def mutes(self, account_id: int) -> bool:
         return bool(self._muted) and holds(self._muted, account_id)
 
-    def mutes_post(self, author_id: int, text: str) -> bool:
-        return self.mutes(author_id) or (bool(self._phrases) and holds_any(text, self._phrases))
+    def not_muted(self, authors: Iterable[Author]) -> Iterable[Author]:
+        return (
+            [author for author in authors if not self.mutes(author.id)] if self._muted else authors
+        )
+
+    @property
+    def has_muted_words(self) -> bool:
+        return bool(self._phrases)
+
+    def mutes_text(self, text: str) -> bool:
+        return holds_any(text, self._phrases)
 
 
 def open_context(viewer: Viewer) -> Context:

@@ -84,9 +84,9 @@ class Caller(msgspec.Struct, frozen=True):
 def admit(secret: str, act_as: Reference | None = None) -> Caller:
     digest = digest_of(secret)
     if act_as is None:
-        row = _AS_TOKEN_OWNER.one({"digest": digest})
+        (row,) = _AS_TOKEN_OWNER({"digest": digest})
     else:
-        row = _AS_NAMED[act_as.column].one({"digest": digest, "named": act_as.value})
+        (row,) = _AS_NAMED[act_as.column]({"digest": digest, "named": act_as.value})
     token_id, is_service, scopes, has_present_credential, suspension_notice = row[:5]
     if token_id is None or not (is_service or has_present_credential or act_as):
         raise Unauthenticated("The token is unknown, expired or revoked.", code="invalid_token")
@@ -102,7 +102,7 @@ def admit(secret: str, act_as: Reference | None = None) -> Caller:
 
 def viewer_for(account_id: int) -> Viewer:
     """The gate for someone who is already known, as on a page."""
-    row = _AS_NAMED["id"].one({"digest": b"", "named": account_id})
+    (row,) = _AS_NAMED["id"]({"digest": b"", "named": account_id})
     if row[5] == NOBODY:
         raise no_such_user()
     return _viewer(row)

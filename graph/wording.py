@@ -16,23 +16,26 @@ _WORD = regex.compile(
 
 def fold(text: str) -> str:
     """The form in which texts and phrases are compared."""
+    return " ".join(_fold_letters(text).split())
+
+
+def holds_any(text: str, folded_phrases: Iterable[str]) -> bool:
+    letters = _fold_letters(text)
+    if possible := [phrase for phrase in folded_phrases if phrase.partition(" ")[0] in letters]:
+        marked = _mark_edges(fold(text))
+        return any(_mark_edges(phrase) in marked for phrase in possible)
+    return False
+
+
+def _fold_letters(text: str) -> str:
     if text.isascii():
-        return " ".join(text.lower().split())
+        return text.lower()
     text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     # Turkish pairs its dotted and dotless i with other capitals than English does.
     text = text.replace("i\N{COMBINING DOT ABOVE}", "i").replace(
         "\N{LATIN SMALL LETTER DOTLESS I}", "i"
     )
-    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    return " ".join(_INVISIBLE.sub("", text).split())
-
-
-def holds_any(text: str, folded_phrases: Iterable[str]) -> bool:
-    folded = fold(text)
-    if possible := [phrase for phrase in folded_phrases if phrase in folded]:
-        marked = _mark_edges(folded)
-        return any(_mark_edges(phrase) in marked for phrase in possible)
-    return False
+    return _INVISIBLE.sub("", text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
 
 
 def _mark_edges(folded: str) -> str:

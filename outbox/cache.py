@@ -9,6 +9,7 @@ import os
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from types import GenericAlias
 from typing import Generic, TypeVar
 
 import msgspec
@@ -40,7 +41,7 @@ class RecordCache(Generic[Record]):
         load: Callable[[Sequence[int]], dict[int, Record]],
     ) -> None:
         self.keys = keys
-        self._decode = msgspec.msgpack.Decoder(shape).decode
+        self._decode = msgspec.msgpack.Decoder(GenericAlias(list, shape)).decode
         self._load = load
 
     def get_many(self, ids: Collection[int], stale: StaleKeys) -> dict[int, Record]:
@@ -97,13 +98,16 @@ class RecordCache(Generic[Record]):
         self, ids: Sequence[int], values: Sequence[bytes | None], found: dict[int, Record]
     ) -> list[int]:
         """Adds the hits to `found`, and returns the misses."""
-        header, decode, missing = link.stamp + _RECORD, self._decode, []
-        for id_, value in zip(ids, values, strict=True):
-            if value is not None and value.startswith(header):
-                found[id_] = decode(value[_HEADER_BYTES:])
-            else:
-                missing.append(id_)
-        return missing
+        header = link.stamp + _RECORD
+        hits = {
+            id_: value[_HEADER_BYTES:]
+            for id_, value in zip(ids, values, strict=True)
+            if value and value[:_HEADER_BYTES] == header
+        }
+        # As one MessagePack array, because a call costs as much as a record does.
+        records = self._decode(b"".join([b"\xdd", len(hits).to_bytes(4), *hits.values()]))
+        found.update(zip(hits, records, strict=True))
+        return [] if len(hits) == len(ids) else [id_ for id_ in ids if id_ not in hits]
 
     def _fetch(self, ids: Sequence[int], found: dict[int, Record]) -> None:
         held_by_others = self._read(self._fill_leased(ids, found), found)

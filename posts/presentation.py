@@ -45,7 +45,7 @@ def present(item: PostRecord, loaded: Loaded) -> PostView:
         post_id,
         post_id,
         author.user_id,
-        post.content,
+        post.utf8.decode(),
         post.media_urls,
         post.created_at,
         post.edited_at,

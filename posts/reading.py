@@ -15,7 +15,7 @@ from posts.filling import Take, fill_page
 from posts.loading import Reader, load_uncached
 from posts.presentation import PostView, present
 from posts.records import PostRecord
-from posts.visibility import may_see_item
+from posts.visibility import visible_items
 
 _BY_AUTHOR = read_sql("posts", "by_author")
 _REPLIES = read_sql("posts", "replies")
@@ -53,8 +53,8 @@ def find_post(viewer: Viewer, item_id: int) -> Found:
     """A post that the viewer may see, and so engage with. A repost stands for its original."""
     reader = Reader.of(viewer)
     loaded = reader.load([item_id])
-    item = loaded.posts.get(item_id)
-    if item is None or not may_see_item(item, loaded, reader.context):
+    item = visible_items(loaded, reader.context).get(item_id)
+    if item is None:
         raise no_such_post()
     post = loaded.posts[item.original_id or item_id]
     return Found(post, loaded.authors[post.author_id])
@@ -90,6 +90,5 @@ def _page(reader: Reader, take: Take, paging: Paging, start: int) -> Page[PostVi
 
 def _sift(reader: Reader, ids: Sequence[int]) -> Iterator[PostView | None]:
     loaded = reader.load(ids)
-    for item in map(loaded.posts.get, ids):
-        shown = item is not None and may_see_item(item, loaded, reader.context)
-        yield present(item, loaded) if item and shown else None
+    for item in map(visible_items(loaded, reader.context).get, ids):
+        yield present(item, loaded) if item else None

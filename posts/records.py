@@ -7,6 +7,7 @@ import msgspec
 from feedsite.database import Row, id_array, query, read_sql
 from feedsite.ids import format_time
 from feedsite.keys import KeyFamily
+from feedsite.packing import pack_ids
 from outbox.cache import RecordCache
 
 MAX_REPOSTERS = 32
@@ -24,12 +25,15 @@ class PostRecord(msgspec.Struct, array_like=True, frozen=True, gc=False):
     created_at: str = ""
     edited_at: str | None = None
     media_urls: tuple[str, ...] = ()
-    # Everyone who ever reposted it, unless there are MAX_REPOSTERS. It may lack a lone first one.
-    reposters: tuple[int, ...] = ()
-    content: str = ""
+    # Packed ids of all who ever reposted it, up to MAX_REPOSTERS. It may lack a lone first one.
+    reposters: bytes = b""
+    # Most records that are loaded are not shown, so their text is left undecoded.
+    utf8: bytes = b""
     like_count: int = 0
     reply_count: int = 0
     repost_count: int = 0
+    # The author's followers when the record was loaded, which each change of a count renews.
+    audience: int = 0
     # Zero where they do not apply.
     parent_id: int = 0
     parent_author_id: int = 0
@@ -38,9 +42,10 @@ class PostRecord(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 def _record(row: Row) -> PostRecord:
-    id_, author_id, gone, created_at, edited_at, media_urls, reposters, *rest = row
+    id_, author_id, gone, created_at, edited_at, media_urls, reposters, content, *rest = row
     times = format_time(created_at), edited_at and format_time(edited_at)
-    return PostRecord(id_, author_id, gone, *times, tuple(media_urls), tuple(reposters), *rest)
+    media, text = tuple(media_urls), content.encode()
+    return PostRecord(id_, author_id, gone, *times, media, pack_ids(reposters), text, *rest)
 
 
 def _load(ids: Sequence[int]) -> dict[int, PostRecord]:

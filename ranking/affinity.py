@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import Q
+from msgspec.structs import asdict
 
 from feedsite.database import query, read_sql
 from graph.accounts import lock_accounts
@@ -42,7 +43,7 @@ def record_interaction(message: Message) -> Sequence[Message]:
     history = [(row.kind, row.happened_at.timestamp() / 3600) for row in latest][::-1]
     Affinity.objects.filter(**pair).delete()
     if history:
-        Affinity.objects.create(**pair, **strength_of(history)._asdict())
+        Affinity.objects.create(**pair, **asdict(strength_of(history)))
     return ()
 
 

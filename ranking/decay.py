@@ -1,7 +1,8 @@
 """How interactions add up to a relationship, and how they fade."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import msgspec
 
 from ranking.scoring import WORTH, Relationship
 
@@ -13,7 +14,7 @@ HALFWAY = 3.0
 MAX_SUMMED = 100
 
 
-class Strength(NamedTuple):
+class Strength(msgspec.Struct, frozen=True, gc=False):
     lately: float
     overall: float
     as_of_hours: float
@@ -42,8 +43,9 @@ def strength_of(interactions: Sequence[tuple[str, float]]) -> Strength:
 def relationship_at(hours: float, outgoing: Strength, incoming: Strength) -> Relationship:
     outgoing, incoming = outgoing.at(hours), incoming.at(hours)
     return Relationship(
-        *(
-            value / (value + HALFWAY)
-            for value in (outgoing.overall, incoming.overall, incoming.lately)
-        )
+        _saturated(outgoing.overall), _saturated(incoming.overall), _saturated(incoming.lately)
     )
+
+
+def _saturated(strength: float) -> float:
+    return strength / (strength + HALFWAY)

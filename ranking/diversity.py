@@ -1,5 +1,6 @@
 """Turns scores into an order in which a loud author does not bury a quiet one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import isfinite
 from typing import NamedTuple
@@ -27,7 +28,7 @@ def total_scores(items: Sequence[Features], parts: Parts) -> list[float]:
 def diversify(items: Sequence[Features], parts: Parts, weights: Weights) -> Order:
     """Items come newest first, and those with equal scores stay so."""
     totals, step = total_scores(items, parts), weights.repetition
-    discounts, owed = [0.0] * len(items), dict.fromkeys([item.author_id for item in items], 0.0)
+    discounts, owed = [0.0] * len(items), defaultdict[int, float](float)
     for place in _best_first(totals):
         author_id = items[place].author_id
         discounts[place] = discount = owed[author_id]

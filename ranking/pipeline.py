@@ -11,7 +11,7 @@ from django.utils.module_loading import import_string
 from posts.records import PostRecord
 from ranking.diversity import diversify
 from ranking.features import load_features
-from ranking.scoring import Scorer
+from ranking.scoring import Features, Scorer, Weights, score
 from ranking.stages import Stages
 from ranking.weights import active_weights
 
@@ -37,27 +37,23 @@ def rank(
     """Raises Abandoned if a stage fails or passes its budget."""
     if not items:
         return Ranked([], 0, {} if explain else None)
-    return stages.run_guarded(partial(_rank, stages, reader_id, items, posts, explain))
-
-
-def _rank(
-    stages: Stages,
-    reader_id: int,
-    items: Sequence[PostRecord],
-    posts: Mapping[int, PostRecord],
-    explain: bool,
-) -> Ranked:
-    with stages.stage("features"):
+    with stages.optional_stage("features"):
         version, weights = active_weights()
         features = tuple(load_features(reader_id, items, posts, time.time() / 3600))
-    with stages.stage("scoring"):
-        scorer: Scorer = import_string(settings.FEED_SCORER)
-        parts = scorer(features, weights)
-    with stages.stage("diversity"):
-        places, parts = diversify(features, parts, weights)
-        reasons = None
-        if explain:
-            reasons = {
-                name: [float(part[place]) for place in places] for name, part in parts.items()
-            }
+    scorer: Scorer = import_string(settings.FEED_SCORER)
+    work = partial(_order, stages, scorer, features, weights, explain)
+    # Only a team's own scorer can hang, and so is worth the cost of another thread.
+    places, reasons = work() if scorer is score else stages.run_apart(work)
     return Ranked([items[place].id for place in places], version, reasons)
+
+
+def _order(
+    stages: Stages, scorer: Scorer, features: Sequence[Features], weights: Weights, explain: bool
+) -> tuple[list[int], dict[str, list[float]] | None]:
+    with stages.optional_stage("scoring"):
+        parts = scorer(features, weights)
+    with stages.optional_stage("diversity"):
+        places, parts = diversify(features, parts, weights)
+        if not explain:
+            return places, None
+        return places, {name: [float(part[at]) for at in places] for name, part in parts.items()}

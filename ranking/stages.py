@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -15,8 +15,9 @@ from django.conf import settings
 from prometheus_client import Counter, Histogram
 
 from feedsite.database import forget_dropped_connection
+from feedsite.postgres.patience import NoAnswer, waiting_at_most
 
-# Each can hold a PostgreSQL connection. A scorer that hangs keeps its thread, and no more.
+# A scorer that hangs keeps its thread, and no more.
 MAX_THREADS = 4
 
 SECONDS = Histogram(
@@ -28,6 +29,8 @@ SECONDS = Histogram(
 FALLBACKS = Counter(
     "feed_ranking_fallbacks", "Ranked pages served in chronological order.", ["stage", "cause"]
 )
+
+_seconds_of = cache(SECONDS.labels)
 
 logger = logging.getLogger(__name__)
 
@@ -50,16 +53,31 @@ class Stages:
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
+        """For what the chronological feed needs too, so that a failure is the request's."""
         self._began, self._stage = time.perf_counter(), name
         yield
         spent = time.perf_counter() - self._began
-        SECONDS.labels(name).observe(spent)
+        _seconds_of(name).observe(spent)
         if spent > self._budget:
             raise Abandoned(name, "deadline")
 
-    def run_guarded(self, work: Callable[[], Result]) -> Result:
-        """For stages that may fail or hang: they run in another thread, and are not waited for."""
-        self._began, self._stage = time.perf_counter(), "features"
+    @contextmanager
+    def optional_stage(self, name: str) -> Iterator[None]:
+        try:
+            with self.stage(name), waiting_at_most(self._budget):
+                yield
+        except Abandoned:
+            raise
+        except (Exception, SystemExit) as error:
+            forget_dropped_connection()
+            if isinstance(error.__cause__, NoAnswer):
+                raise Abandoned(name, "deadline") from None
+            logger.exception("Ranking failed in %s", name)
+            raise Abandoned(name, "error") from None
+
+    def run_apart(self, work: Callable[[], Result]) -> Result:
+        """For stages that may hang: they run in another thread, and are not waited for."""
+        self._began, self._stage = time.perf_counter(), "scoring"
         future: Future[Result] | None = _threads.submit(work)
         if future is None:
             raise Abandoned("scoring", "busy")
@@ -69,13 +87,7 @@ class Stages:
                 raise Abandoned(self._stage, "deadline")
             with suppress(TimeoutError):
                 future.exception(left)
-        try:
-            return future.result()
-        except Abandoned:
-            raise
-        except (Exception, SystemExit):
-            logger.exception("Ranking failed in %s", self._stage)
-            raise Abandoned(self._stage, "error") from None
+        return future.result()
 
 
 class _Threads:

@@ -33,23 +33,32 @@ class Candidates:
         """The newest ids strictly between the bounds. Fewer than `count` means no more exist."""
         ids = self._merge(count, before, lowest=max(self._floor, after + 1))
         if len(ids) < count and self._floor > after + 1:
-            authors = [*self.reader.context.following, self.reader.context.account_id]
+            authors = list(self.reader.context.circle)
             before = min(before, self._floor)
             ids += newest_by_authors(authors, count - len(ids), before=before, after=after)
         return ids
 
+    def newest(self, most: int, enough: int) -> tuple[list[int], bool]:
+        """Up to `most` ids, with no SQL if Redis has `enough`; and whether more may follow."""
+        ids = self._merge(most, MAX_ID, self._floor)
+        if len(ids) >= enough:
+            return ids, len(ids) == most or self._floor > 0
+        ids = self.take(most, MAX_ID)
+        return ids, len(ids) == most
+
     def _merge(self, count: int, before: int, lowest: int) -> list[int]:
-        merged: set[int] = set()
+        merged: list[int] = []
         for run in self._runs:
             ids = run.ascending
             if not ids or ids[-1] < lowest:
                 continue
             end = len(ids) if ids[-1] < before else bisect_left(ids, before)
             start = bisect_left(ids, lowest, max(end - count, 0), end)
-            merged.update(ids[start:end])
+            merged += ids[start:end]
             if end - start == count:
                 lowest = ids[start]  # This run alone fills the page, so nothing older can count.
-        return sorted(merged, reverse=True)[:count]
+        merged.sort(reverse=True)
+        return list(dict.fromkeys(merged))[:count]
 
 
 def gather_candidates(viewer: Viewer, meter: Meter | None) -> Candidates:
@@ -69,6 +78,6 @@ def gather_candidates(viewer: Viewer, meter: Meter | None) -> Candidates:
         )
         if timeline is not None:
             stream = open_stream(id_, viewer.stream_version, cached_stream)
-            pulled = shared_streams(PULL_LIST.among(following, viewer.pull_version))
+            pulled = shared_streams(PULL_LIST.among(reader.context.circle, viewer.pull_version))
             return Candidates(reader, [timeline, stream, *pulled])
     return Candidates(reader, [])

@@ -1,34 +1,41 @@
 """Finds the other reposts of a post that might already have put it in a reader's feed."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable
 
-from feedsite.database import id_array, query, read_sql
+from feedsite.database import KeptQuery, id_array, read_sql
+from feedsite.packing import unpack_ids
 from graph.context import Context
-from graph.profiles import AUTHOR_COLUMNS, Author, author_from
+from graph.profiles import AUTHOR_COLUMNS, author_from
 from posts.loading import Loaded
 from posts.records import MAX_REPOSTERS, PostRecord
-from timelines.rule import window_start
+from timelines.rule import Posts, repeated, window_start
 
-OtherReposts = Mapping[int, Sequence[tuple[PostRecord, Author]]]
-
-_OTHER_REPOSTS = read_sql("timelines", "other_reposts").format(author_columns=AUTHOR_COLUMNS)
-
-
-def is_contested(repost: PostRecord, loaded: Loaded, reader: Context) -> bool:
-    """Whether the reader, or someone else they follow, may have reposted the same post."""
-    reposters = loaded.posts[repost.original_id].reposters
-    return len(reposters) >= MAX_REPOSTERS or any(
-        other != repost.author_id and reader.is_or_follows(other) for other in reposters
-    )
+_OTHER_REPOSTS = KeptQuery(
+    read_sql("timelines", "other_reposts").format(author_columns=AUTHOR_COLUMNS)
+)
 
 
-def load_other_reposts(loaded: Loaded, reader: Context) -> OtherReposts:
-    """By original, for every contested repost that is loaded, in one statement."""
+def contested_among(items: Iterable[PostRecord], loaded: Loaded, reader: Context) -> Posts:
+    """Reposts of what the reader, or someone else they follow, may have reposted too."""
+    return {
+        item.id: item
+        for item in items
+        if item.original_id
+        and (
+            len(reposters := unpack_ids(loaded.posts[item.original_id].reposters)) >= MAX_REPOSTERS
+            or not reader.circle.intersection(reposters) <= {item.author_id}
+        )
+    }
+
+
+def find_repeats(contested: Collection[PostRecord], loaded: Loaded, reader: Context) -> set[int]:
+    """One statement for them all."""
+    if not contested:
+        return set()
     reposts: defaultdict[int, list[PostRecord]] = defaultdict(list)
-    for item in loaded.posts.values():
-        if item.original_id and is_contested(item, loaded, reader):
-            reposts[item.original_id].append(item)
+    for item in contested:
+        reposts[item.original_id].append(item)
     parameters = {
         "reader": reader.account_id,
         "following": len(reader.following),
@@ -37,8 +44,6 @@ def load_other_reposts(loaded: Loaded, reader: Context) -> OtherReposts:
         "lowest": id_array(min(map(window_start, items)) for items in reposts.values()),
         "highest": id_array(max(item.id for item in items) for items in reposts.values()),
     }
-    others: defaultdict[int, list[tuple[PostRecord, Author]]] = defaultdict(list)
-    for original_id, id_, *columns in query(_OTHER_REPOSTS, parameters):
-        author = author_from(tuple(columns))
-        others[original_id].append((PostRecord(id_, author.id, gone=False), author))
-    return others
+    rows = _OTHER_REPOSTS(parameters)
+    others = [PostRecord(row[1], row[2], gone=False, original_id=row[0]) for row in rows]
+    return repeated(contested, others, [author_from(row[2:]) for row in rows], reader)

@@ -43,7 +43,7 @@ class WalkPlace(msgspec.Struct, array_like=True, frozen=True, gc=False, tag="c")
 class RankedPlace(msgspec.Struct, array_like=True, frozen=True, gc=False, tag="r"):
     token: bytes
     offset: int
-    # The range of the snapshot's candidates. `oldest` is 0 if the feed has nothing before them.
+    # The range of the snapshot's candidates. `oldest` is 0 if they were the whole feed.
     newest: int
     oldest: int
     poll: PollPlace

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Set
 from datetime import timedelta
 
 from django.db.models.functions import Now
@@ -40,7 +40,7 @@ class _Copy:
         self._stream_versions: dict[int, int] = {}
         self._reload_at = 0.0
 
-    def among(self, author_ids: Iterable[int], list_version: int) -> dict[int, int]:
+    def among(self, author_ids: Set[int], list_version: int) -> dict[int, int]:
         """The listed ones of these authors, each with the stream version that a reader needs."""
         if list_version > self._version:
             with self._lock:

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 from functools import partial
+from math import ceil
 
 import msgspec
 
 from feedsite.cursors import seal
 from feedsite.errors import Invalid
-from feedsite.ids import MAX_ID, POST
+from feedsite.ids import POST
 from feedsite.limits import Meter, call_metered
 from feedsite.packing import unpack_ids
 from feedsite.redis import RedisUnavailable
@@ -27,6 +28,8 @@ from timelines.sifting import judge, sift_feed
 RANKED = "ranked"
 # The snapshot has passed the rule once, so little of it is dropped later.
 SPARE = 3
+# A full timeline keeps a few slots free, and the candidates that it lacks are not worth a query.
+ENOUGH = 0.95
 
 
 def first_ranked_page(viewer: Viewer, limit: int, explain: bool, meter: Meter | None) -> FeedPage:
@@ -35,11 +38,10 @@ def first_ranked_page(viewer: Viewer, limit: int, explain: bool, meter: Meter | 
     try:
         with stages.stage("candidates"):
             candidates = gather_candidates(viewer, meter)
-            ids = candidates.take(MAX_CANDIDATES + 1, MAX_ID)
-            has_older, ids = len(ids) > MAX_CANDIDATES, ids[:MAX_CANDIDATES]
+            ids, has_older = candidates.newest(MAX_CANDIDATES, ceil(MAX_CANDIDATES * ENOUGH))
             loaded = candidates.reader.load(ids)
         with stages.stage("rule"):
-            items = [item for item in judge(candidates.reader, loaded, ids) if item is not None]
+            items = list(filter(None, judge(candidates.reader.context, loaded, ids)))
         ranked = rank(stages, viewer.account_id, items, loaded.posts, explain)
         snapshot = Snapshot.of(ranked)
         token = _save(viewer, snapshot) if len(items) > limit else b""
@@ -47,7 +49,8 @@ def first_ranked_page(viewer: Viewer, limit: int, explain: bool, meter: Meter | 
         abandoned.count()
         page = first_page(viewer, candidates or gather_candidates(viewer, None), limit)
         return msgspec.structs.replace(page, degraded=True)
-    poll = PollPlace.of(viewer.settled_id, ids)
+    # Candidates from SQL include undelivered posts, which a walk that lost its snapshot would lack.
+    poll = PollPlace.of(viewer.settled_id, ids if candidates.is_cached else ranked.ids[:limit])
     place = RankedPlace(token, 0, ids[0] if ids else 0, ids[-1] if has_older else 0, poll)
     posts = [present(loaded.posts[id_], loaded) for id_ in ranked.ids[:limit]]
     return _page(viewer, place, snapshot, posts, min(limit, len(items)), explain)

@@ -8,32 +8,49 @@ from graph.context import Context
 from graph.profiles import Author
 from posts.loading import Loaded
 from posts.records import PostRecord
-from posts.visibility import may_see
+from posts.visibility import visible
 
 REPEAT_WINDOW = timedelta(hours=168)
 
 _WINDOW_MILLISECONDS = REPEAT_WINDOW // timedelta(milliseconds=1)
 
-
-def belongs_in_feed(item: PostRecord, loaded: Loaded, reader: Context) -> bool:
-    """The whole rule, but for other reposts of the same post: `repeats_a_repost` judges those."""
-    if not _qualifies(item, loaded.authors[item.author_id], reader):
-        return False
-    if not item.original_id:
-        return True
-    original, author = loaded.posts[item.original_id], loaded.authors[item.original_author_id]
-    return _is_welcome(original, author, reader) and not (
-        _is_shortly_before(original, item) and _qualifies(original, author, reader)
-    )
+Posts = dict[int, PostRecord]
 
 
-def repeats_a_repost(
-    item: PostRecord, others: Iterable[tuple[PostRecord, Author]], reader: Context
-) -> bool:
-    return any(
-        _is_shortly_before(other, item) and _qualifies(other, author, reader)
-        for other, author in others
-    )
+def belonging_in_feed(loaded: Loaded, reader: Context) -> Posts:
+    """The whole rule, but for other reposts of the same post: `repeated` judges those."""
+    welcome = _welcome(loaded.posts.values(), loaded.authors.values(), reader)
+    items = _from_readers_circle(welcome, reader)
+    unwanted = [
+        repost.id
+        for repost in items.values()
+        if (original_id := repost.original_id)
+        and (
+            original_id not in welcome
+            or (original_id in items and _is_shortly_before(original_id, repost))
+        )
+    ]
+    for id_ in unwanted:
+        del items[id_]
+    return items
+
+
+def repeated(
+    reposts: Iterable[PostRecord],
+    others: Iterable[PostRecord],
+    authors: Iterable[Author],
+    reader: Context,
+) -> set[int]:
+    """The ids of the reposts whose post one of the others put in the feed shortly before."""
+    welcome = _welcome(others, authors, reader)
+    earlier: dict[int, list[int]] = {}
+    for other in _from_readers_circle(welcome, reader).values():
+        earlier.setdefault(other.original_id, []).append(other.id)
+    return {
+        repost.id
+        for repost in reposts
+        if any(_is_shortly_before(id_, repost) for id_ in earlier.get(repost.original_id, ()))
+    }
 
 
 def window_start(item: PostRecord) -> int:
@@ -41,29 +58,36 @@ def window_start(item: PostRecord) -> int:
     return ((item.id >> SEQUENCE_BITS) - _WINDOW_MILLISECONDS + 1) << SEQUENCE_BITS
 
 
-def _is_shortly_before(earlier: PostRecord, item: PostRecord) -> bool:
-    return window_start(item) <= earlier.id < item.id
+def _is_shortly_before(earlier_id: int, item: PostRecord) -> bool:
+    return window_start(item) <= earlier_id < item.id
 
 
-def _qualifies(item: PostRecord, author: Author, reader: Context) -> bool:
+def _welcome(posts: Iterable[PostRecord], authors: Iterable[Author], reader: Context) -> Posts:
+    seen = visible(posts, reader.not_muted(authors), reader)
+    if not reader.has_muted_words:
+        return seen
+    return {
+        id_: post
+        for id_, post in seen.items()
+        if post.author_id == reader.account_id or not reader.mutes_text(post.utf8.decode())
+    }
+
+
+def _from_readers_circle(posts: Posts, reader: Context) -> Posts:
     # Timelines are supersets: a push that was under way can land after an unfollow.
-    return (
-        reader.is_or_follows(author.id)
-        and _is_welcome(item, author, reader)
+    circle = reader.circle
+    return {
+        id_: item
+        for id_, item in posts.items()
+        if item.author_id in circle
         and (not item.parent_id or _is_readers_conversation(item, reader))
-    )
-
-
-def _is_welcome(post: PostRecord, author: Author, reader: Context) -> bool:
-    return may_see(post, author, reader) and (
-        author.id == reader.account_id or not reader.mutes_post(author.id, post.content)
-    )
+    }
 
 
 def _is_readers_conversation(reply: PostRecord, reader: Context) -> bool:
     answered = reply.parent_author_id
     return (
-        reader.account_id in (reply.author_id, answered)
-        or answered == reply.author_id
-        or (reader.is_or_follows(answered) and not reader.mutes(answered))
+        answered == reply.author_id
+        or reply.author_id == reader.account_id
+        or (answered in reader.circle and not reader.mutes(answered))
     )

@@ -8,12 +8,14 @@ import pytest
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
 
+from feedsite.database import query
+from feedsite.launcher.waiting import wait_until
 from ranking import pipeline, stages
 from ranking.models import WeightSet
 from ranking.scoring import Weights
 from tests.moderation.conftest import Staff
 from tests.support.people import item_ids
-from tests.support.state import redis_down
+from tests.support.state import another_connection, redis_down
 
 scorer = None
 
@@ -130,3 +132,13 @@ def test_an_admin_edits_activates_and_rolls_back_weights(reader, author):
         assert served() == expected
     assert admin.post(f"{listing}{first}/change/", {"media": 1}).status_code == 403
     assert Staff("moderator").get(listing).status_code == 403
+
+
+def test_features_that_wait_on_a_locked_table_are_given_up(reader, posts, settings):
+    reader.feed(mode="ranked")
+    settings.FEED_RANKING_BUDGET_MS = 300
+    with another_connection() as other:
+        other.execute("LOCK TABLE ranking_affinity")
+        assert_falls_back(reader, posts, "features", "deadline")
+        assert wait_until(lambda: not query("SELECT FROM pg_locks WHERE NOT granted"), 5)
+    assert reader.feed(mode="ranked")["mode"] == "ranked"

@@ -1,11 +1,15 @@
+from unittest import mock
+
 import pytest
 
+from posts.loading import Reader
 from ranking import snapshots
 from tests.oracle import expected_feed
 from tests.support.people import item_ids, join
 from tests.support.state import flush_redis, redis, redis_down, redis_keys, round_trips
 from tests.support.workers import drain
 from timelines import ranked
+from timelines.candidates import Candidates
 
 
 @pytest.fixture
@@ -90,3 +94,31 @@ def test_a_later_page_keeps_the_round_trip_budget(reader, posts):
         "invalid",
         "explain",
     )
+
+
+def test_an_undelivered_post_is_not_lost_between_a_cold_ranking_and_its_poll(reader, author, posts):
+    reader.feed()
+    late = author.post()
+    with mock.patch.object(
+        ranked, "gather_candidates", lambda viewer, meter: Candidates(Reader.of(viewer), [])
+    ):
+        own = reader.post()
+        first = reader.feed(mode="ranked", limit=1)
+    redis().delete(snapshots.SNAPSHOTS.of(reader.id))
+    assert item_ids(first["posts"]) == [own]
+    assert late not in rest_of(reader, first)[0]
+    drain()
+    assert late in reader.poll(first["poll_cursor"])[0]
+
+
+def test_a_full_timeline_gives_its_candidates_without_sql(reader, author, settings, monkeypatch):
+    settings.FEED_TIMELINE_SIZE = 40
+    monkeypatch.setattr(ranked, "MAX_CANDIDATES", 40)
+    reader.follow(author)
+    author.post_many(45)
+    drain()
+    assert sorted(reader.walk(mode="ranked")) == sorted(expected_feed(reader.id))
+    with round_trips() as trips:
+        reader.feed(mode="ranked")
+    # The gate and the relationships; the timeline, posts, authors and snapshot.
+    assert (len([sql for sql in trips.sql if "weightset" not in sql]), len(trips.redis)) == (2, 4)

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from unittest import mock
 
+import psycopg
 from django.apps import apps
 from django.conf import settings
 from django.db import connection, transaction
@@ -70,6 +71,13 @@ def redis_at(port):
 
 def redis_down():
     return redis_at(free_port())
+
+
+@contextmanager
+def another_connection():
+    """A second connection to the test database, inside a transaction."""
+    with psycopg.connect(**connection.get_connection_params()) as other:
+        yield other
 
 
 @contextmanager
