@@ -1,11 +1,13 @@
 """Loads, in each web worker, the WSGI application that the settings name."""
 
 import os
+from wsgiref.types import WSGIApplication
 
-from django.core.handlers.wsgi import WSGIHandler
 from django.core.servers.basehttp import get_internal_wsgi_application
 
+from feedsite.launcher.cores import on_one_core
 
-def load() -> WSGIHandler:
+
+def load() -> WSGIApplication:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
-    return get_internal_wsgi_application()
+    return on_one_core(get_internal_wsgi_application())
