@@ -2,7 +2,7 @@
 
 from bench.report import figure
 from feedsite.database import execute, query
-from posts.records import MAX_REPOSTERS
+from posts.reposters import MAX_REPOSTERS
 
 # Who does something is picked by a hash, so the same graph always gives the same data.
 _ONE_IN = "mod(hashtext(concat({keys}, %(seed)s::text)), {count}) = 0"

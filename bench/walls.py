@@ -8,10 +8,11 @@ from statistics import mean
 from typing import NamedTuple
 
 from bench.report import figure, heading, target
+from posts.outlines import Outlines, table_of
 from posts.records import PostRecord
 from ranking.decay import NO_STRENGTH, Strength, relationship_at, strength_of
 from ranking.diversity import diversify
-from ranking.features import HOURS_AN_ID, features_of
+from ranking.features import IDS_AN_HOUR, Shortlist, features_of
 from ranking.scoring import Features, Weights, score
 
 MIN_CANDIDATES = 10
@@ -30,7 +31,7 @@ def read_posts(path: Path) -> list[WallPost]:
     return sorted(posts, key=lambda post: post.hours)
 
 
-def questions(posts: Sequence[WallPost], first: int) -> Iterator[tuple[list[Features], int]]:
+def questions(posts: Sequence[WallPost], first: int) -> Iterator[tuple[Features, int]]:
     """From that post on: the candidates, newest first, and whom the sender wrote to."""
     contacts: defaultdict[int, set[int]] = defaultdict(set)
     for _, sender, receiver in posts:
@@ -44,24 +45,24 @@ def questions(posts: Sequence[WallPost], first: int) -> Iterator[tuple[list[Feat
         if index >= first and len(known) >= MIN_CANDIDATES and receiver in latest:
             # Times are rounded. The receiver wins a tie, in chronological order and ranked alike.
             known.sort(key=lambda contact: (-latest[contact].id, contact != receiver))
-            items = [latest[contact] for contact in known]
+            items = Outlines(*table_of(latest[contact] for contact in known))
             ties = {
                 contact: relationship_at(
                     hours, strength[sender, contact], strength[contact, sender]
                 )
                 for contact in known
             }
-            yield features_of(sender, items, {}, ties, hours), receiver
-        latest[sender] = PostRecord(int(hours / HOURS_AN_ID), sender, gone=False)
+            yield features_of(sender, Shortlist(items, items, list), ties, hours), receiver
+        latest[sender] = PostRecord(int(hours * IDS_AN_HOUR), sender, gone=False)
         history[sender, receiver].append(("reply", hours))
         strength[sender, receiver] = strength_of(history[sender, receiver])
 
 
-def reciprocal_ranks(items: list[Features], receiver: int, weights: Weights) -> tuple[float, float]:
+def reciprocal_ranks(items: Features, receiver: int, weights: Weights) -> tuple[float, float]:
     """In chronological order, and ranked."""
-    place = [item.author_id for item in items].index(receiver)
+    place = items.author_id.tolist().index(receiver)
     ranked = diversify(items, score(items, weights), weights).places
-    return 1 / (place + 1), 1 / (ranked.index(place) + 1)
+    return 1 / (place + 1), 1 / (ranked.tolist().index(place) + 1)
 
 
 def report(train: Path, test: Path) -> None:

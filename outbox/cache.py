@@ -7,10 +7,10 @@ other readers wait for the lease's holder instead of all querying.
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from types import GenericAlias
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -22,15 +22,15 @@ TTL_SECONDS = 24 * 3600
 LEASE_MILLISECONDS = 3000
 WAITS_FOR_HOLDER = (0.002, 0.004, 0.008, 0.016, 0.032)
 
-# A value is its stamp, one of these, then a record or a lease's random token.
+# A value is its stamp, one of these, then a lease's random token or an outline and a record.
 _RECORD, _LEASE = b"R", b"L"
-_HEADER_BYTES = STAMP_BYTES + 1
+HEADER_BYTES = STAMP_BYTES + 1
 
 _TAKE_LEASES = Script("outbox", "take_leases")
 _FILL = Script("outbox", "fill")
 
 Record = TypeVar("Record")
-Other = TypeVar("Other")
+Values = dict[int, bytes]
 
 
 class RecordCache(Generic[Record]):
@@ -39,35 +39,34 @@ class RecordCache(Generic[Record]):
         keys: KeyFamily,
         shape: type[Record],
         load: Callable[[Sequence[int]], dict[int, Record]],
+        outline: Callable[[Record], bytes] = lambda record: b"",
+        outline_bytes: int = 0,
     ) -> None:
+        """An outline is a fixed-width summary, for those who look at many values undecoded."""
         self.keys = keys
         self._decode = msgspec.msgpack.Decoder(GenericAlias(list, shape)).decode
         self._load = load
+        self._outline = outline
+        self._record_at = HEADER_BYTES + outline_bytes
 
     def get_many(self, ids: Collection[int], stale: StaleKeys) -> dict[int, Record]:
-        """The records that exist. An id with no row is not cached: it may yet be created."""
-        trusted = self._trusted(ids, stale)
-        return self._complete(ids, trusted, read_values(self.keys.of_each(trusted)))
+        return self.decode(self.get_values(ids, stale))
 
-    def get_along(
-        self,
-        ids: Collection[int],
-        other: "RecordCache[Other]",
-        other_ids: Collection[int],
-        stale: StaleKeys,
-    ) -> tuple[dict[int, Record], dict[int, Other]]:
-        """`get_many` from two caches, in one round trip."""
-        mine, theirs = self._trusted(ids, stale), other._trusted(other_ids, stale)
-        values = read_values(self.keys.of_each(mine) + other.keys.of_each(theirs))
-        return (
-            self._complete(ids, mine, values[: len(mine)]),
-            other._complete(other_ids, theirs, values[len(mine) :]),
-        )
+    def get_values(self, ids: Collection[int], stale: StaleKeys) -> Values:
+        """Those that exist. An id with no row is not cached: it may yet be created."""
+        return get_together(stale, (self, ids))[0]
+
+    def decode(self, values: Mapping[int, bytes]) -> dict[int, Record]:
+        if not values:
+            return {}
+        # As one MessagePack array, because a call costs as much as a record does.
+        start = self._record_at
+        packed = [b"\xdd", len(values).to_bytes(4), *[value[start:] for value in values.values()]]
+        return dict(zip(values, self._decode(b"".join(packed)), strict=True))
 
     def refresh_unless(self, id_: int, is_current: Callable[[Record], bool]) -> None:
         """For what may lag. Unlike an invalidation, it never makes readers go around the key."""
-        found: dict[int, Record] = {}
-        if self._read([id_], found) or not is_current(found[id_]):
+        if not any(map(is_current, self.decode(self._read([id_])).values())):
             link.call("DEL", self.keys.of(id_))
             self.warm([id_])
 
@@ -82,52 +81,66 @@ class RecordCache(Generic[Record]):
 
     def _complete(
         self, ids: Collection[int], asked: Sequence[int], values: Sequence[bytes | None]
-    ) -> dict[int, Record]:
-        found: dict[int, Record] = {}
+    ) -> Values:
+        found: Values = {}
         with suppress(RedisUnavailable):
-            if asked and (missing := self._open(asked, values, found)):
-                self._fetch(missing, found)
+            found = _hits(asked, values) if asked else {}
+            if len(found) < len(asked):
+                self._fetch([id_ for id_ in asked if id_ not in found], found)
         if len(found) < len(ids):
-            found |= self._load([id_ for id_ in ids if id_ not in found])
+            found |= self._query([id_ for id_ in ids if id_ not in found], bytes(STAMP_BYTES))
         return found
 
-    def _read(self, ids: Sequence[int], found: dict[int, Record]) -> list[int]:
-        return self._open(ids, link.call("MGET", *self.keys.of_each(ids)), found) if ids else []
-
-    def _open(
-        self, ids: Sequence[int], values: Sequence[bytes | None], found: dict[int, Record]
-    ) -> list[int]:
-        """Adds the hits to `found`, and returns the misses."""
-        header = link.stamp + _RECORD
-        hits = {
-            id_: value[_HEADER_BYTES:]
-            for id_, value in zip(ids, values, strict=True)
-            if value and value[:_HEADER_BYTES] == header
+    def _query(self, ids: Sequence[int], stamp: bytes) -> Values:
+        return {
+            id_: stamp + _RECORD + self._outline(record) + msgspec.msgpack.encode(record)
+            for id_, record in self._load(ids).items()
         }
-        # As one MessagePack array, because a call costs as much as a record does.
-        records = self._decode(b"".join([b"\xdd", len(hits).to_bytes(4), *hits.values()]))
-        found.update(zip(hits, records, strict=True))
-        return [] if len(hits) == len(ids) else [id_ for id_ in ids if id_ not in hits]
 
-    def _fetch(self, ids: Sequence[int], found: dict[int, Record]) -> None:
-        held_by_others = self._read(self._fill_leased(ids, found), found)
-        for pause in WAITS_FOR_HOLDER:
+    def _read(self, ids: Sequence[int]) -> Values:
+        return _hits(ids, link.call("MGET", *self.keys.of_each(ids)))
+
+    def _fetch(self, ids: Sequence[int], found: Values) -> None:
+        held_by_others = self._fill_leased(ids, found)
+        for pause in (0, *WAITS_FOR_HOLDER):
             if not held_by_others:
                 return
             time.sleep(pause)
-            held_by_others = self._read(held_by_others, found)
+            found |= self._read(held_by_others)
+            held_by_others = [id_ for id_ in held_by_others if id_ not in found]
 
-    def _fill_leased(self, ids: Sequence[int], found: dict[int, Record]) -> list[int]:
+    def _fill_leased(self, ids: Sequence[int], found: Values) -> list[int]:
         """Loads and caches the ids whose lease it gets, and returns the others."""
         stamp = link.stamp
         lease = stamp + _LEASE + os.urandom(8)
         granted = _TAKE_LEASES(self.keys.of_each(ids), stamp, lease, LEASE_MILLISECONDS)
         mine = [id_ for id_, is_mine in zip(ids, granted, strict=True) if is_mine]
         if mine:
-            found |= self._load(mine)
-            values = [
-                stamp + _RECORD + msgspec.msgpack.encode(found[id_]) if id_ in found else b""
-                for id_ in mine
-            ]
+            found |= self._query(mine, stamp)
+            values = [found.get(id_, b"") for id_ in mine]
             _FILL(self.keys.of_each(mine), lease, jittered(TTL_SECONDS), *values)
         return [id_ for id_, is_mine in zip(ids, granted, strict=True) if not is_mine]
+
+
+def get_together(
+    stale: StaleKeys, *wanted: tuple[RecordCache[Any], Collection[int]]
+) -> list[Values]:
+    """`get_values` from several caches, in one round trip."""
+    trusted = [cache._trusted(ids, stale) for cache, ids in wanted]
+    keys: list[bytes] = []
+    for (cache, _), asked in zip(wanted, trusted, strict=True):
+        keys += cache.keys.of_each(asked)
+    values, end, found = read_values(keys), 0, []
+    for (cache, ids), asked in zip(wanted, trusted, strict=True):
+        start, end = end, end + len(asked)
+        found.append(cache._complete(ids, asked, values[start:end]) if ids else {})
+    return found
+
+
+def _hits(ids: Sequence[int], values: Sequence[bytes | None]) -> Values:
+    header = link.stamp + _RECORD
+    return {
+        id_: value
+        for id_, value in zip(ids, values, strict=True)
+        if value and value[:HEADER_BYTES] == header
+    }

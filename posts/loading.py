@@ -7,15 +7,18 @@ from feedsite.redis import read_values
 from graph.context import CONTEXTS, Context
 from graph.gate import Viewer
 from graph.profiles import PROFILES, Author
+from outbox.cache import get_together
 from outbox.invalidation import ALL_STALE, StaleKeys
 from posts.marks import MARKS, Marks, look_up_marks
 from posts.records import POSTS, PostRecord
+from posts.reposters import REPOSTERS
 
 
 @dataclass(frozen=True, slots=True)
 class Loaded:
     posts: dict[int, PostRecord]
     authors: dict[int, Author]
+    reposters: dict[int, bytes]
     marks: Marks
 
 
@@ -39,24 +42,33 @@ class Reader:
         return cls(viewer, read_values(cls.keys(viewer.account_id)))
 
     def load(self, ids: Collection[int]) -> Loaded:
-        posts, authors = _load(ids, self.viewer.stale)
-        return Loaded(posts, authors, self._marks.on(self.viewer.account_id, posts))
+        return self.load_around(POSTS.get_many(ids, self.viewer.stale))
+
+    def load_around(self, posts: dict[int, PostRecord], marked: Collection[int] = ()) -> Loaded:
+        """The marks also cover the ids in `marked`."""
+        account_id, around = self.viewer.account_id, _add_originals(posts, self.viewer.stale)
+        return Loaded(posts, *around, self._marks.on(account_id, [*posts, *marked]))
 
 
 def load_uncached(account_id: int, ids: Collection[int]) -> Loaded:
     """For the answer to a write, which is newer than the gate and must not wait on Redis."""
-    posts, authors = _load(ids, ALL_STALE)
-    return Loaded(posts, authors, look_up_marks(account_id, posts))
+    posts = POSTS.get_many(ids, ALL_STALE)
+    return Loaded(posts, *_add_originals(posts, ALL_STALE), look_up_marks(account_id, posts))
 
 
-def _load(
-    ids: Collection[int], stale: StaleKeys
-) -> tuple[dict[int, PostRecord], dict[int, Author]]:
-    posts = POSTS.get_many(ids, stale)
-    author_ids = {post.author_id for post in posts.values()}
+def _add_originals(
+    posts: dict[int, PostRecord], stale: StaleKeys
+) -> tuple[dict[int, Author], dict[int, bytes]]:
+    """Returns the authors of them all, and the originals' reposters, from the same round trip."""
     reposts = [post for post in posts.values() if post.original_id]
+    author_ids = {post.author_id for post in posts.values()}
     author_ids.update([repost.original_author_id for repost in reposts])
-    original_ids = {repost.original_id for repost in reposts}.difference(posts)
-    originals, authors = POSTS.get_along(original_ids, PROFILES, author_ids, stale)
-    posts.update(originals)
-    return posts, authors
+    original_ids = {repost.original_id for repost in reposts}
+    originals, authors, reposters = get_together(
+        stale,
+        (POSTS, original_ids.difference(posts)),
+        (PROFILES, author_ids),
+        (REPOSTERS, original_ids),
+    )
+    posts.update(POSTS.decode(originals))
+    return PROFILES.decode(authors), REPOSTERS.decode(reposters)

@@ -1,5 +1,6 @@
 """Posts as the read path holds them, cached by id."""
 
+import struct
 from collections.abc import Sequence
 
 import msgspec
@@ -7,10 +8,10 @@ import msgspec
 from feedsite.database import Row, id_array, query, read_sql
 from feedsite.ids import format_time
 from feedsite.keys import KeyFamily
-from feedsite.packing import pack_ids
 from outbox.cache import RecordCache
 
-MAX_REPOSTERS = 32
+# What ranking reads of a post.
+OUTLINE = struct.Struct("<10q")
 
 _LOAD = read_sql("posts", "records")
 
@@ -25,9 +26,7 @@ class PostRecord(msgspec.Struct, array_like=True, frozen=True, gc=False):
     created_at: str = ""
     edited_at: str | None = None
     media_urls: tuple[str, ...] = ()
-    # Packed ids of all who ever reposted it, up to MAX_REPOSTERS. It may lack a lone first one.
-    reposters: bytes = b""
-    # Most records that are loaded are not shown, so their text is left undecoded.
+    # Many records that are loaded are not shown, so their text is left undecoded.
     utf8: bytes = b""
     like_count: int = 0
     reply_count: int = 0
@@ -40,16 +39,34 @@ class PostRecord(msgspec.Struct, array_like=True, frozen=True, gc=False):
     original_id: int = 0
     original_author_id: int = 0
 
+    @property
+    def content(self) -> str:
+        return self.utf8.decode()
+
 
 def _record(row: Row) -> PostRecord:
-    id_, author_id, gone, created_at, edited_at, media_urls, reposters, content, *rest = row
+    id_, author_id, gone, created_at, edited_at, media_urls, content, *rest = row
     times = format_time(created_at), edited_at and format_time(edited_at)
-    media, text = tuple(media_urls), content.encode()
-    return PostRecord(id_, author_id, gone, *times, media, pack_ids(reposters), text, *rest)
+    return PostRecord(id_, author_id, gone, *times, tuple(media_urls), content.encode(), *rest)
 
 
 def _load(ids: Sequence[int]) -> dict[int, PostRecord]:
     return {row[0]: _record(row) for row in query(_LOAD, {"ids": id_array(ids)})}
 
 
-POSTS = RecordCache(KeyFamily("p"), PostRecord, _load)
+def pack_outline(post: PostRecord) -> bytes:
+    return OUTLINE.pack(
+        post.id,
+        post.author_id,
+        post.original_id,
+        post.parent_id,
+        post.like_count,
+        post.reply_count,
+        post.repost_count,
+        post.audience,
+        len(post.media_urls),
+        post.gone,
+    )
+
+
+POSTS = RecordCache(KeyFamily("p"), PostRecord, _load, pack_outline, OUTLINE.size)

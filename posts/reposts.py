@@ -2,15 +2,14 @@
 
 from django.db import transaction
 
-from feedsite.database import query
 from feedsite.errors import Forbidden
 from graph.gate import Viewer
 from posts.counts import change_counts
 from posts.marks import renew_marks
 from posts.models import Post
 from posts.reading import find_post
-from posts.records import MAX_REPOSTERS, POSTS
 from posts.removal import delete_post
+from posts.reposters import note_reposter
 from posts.writing import Draft, insert_post
 
 
@@ -24,7 +23,7 @@ def repost(viewer: Viewer, item_id: int) -> int:
         if _own_repost(viewer.account_id, original.id) is None:
             insert_post(viewer.account_id, Draft(), repost_of=original.id)
             change_counts("reposts", [original.id], +1)
-            _note_reposter(original.id, viewer.account_id)
+            note_reposter(original.id, viewer.account_id)
     return original.id
 
 
@@ -37,15 +36,3 @@ def undo_repost(account_id: int, post_id: int) -> None:
 def _own_repost(account_id: int, post_id: int) -> int | None:
     reposts = Post.objects.filter(author_id=account_id, repost_of_id=post_id, deleted_at=None)
     return next(iter(reposts.values_list("id", flat=True)), None)
-
-
-def _note_reposter(post_id: int, account_id: int) -> None:
-    """Once the list is full this takes no lock, so a post that spreads has no queue."""
-    rows = query(
-        "UPDATE posts_post SET first_reposters = first_reposters || %(account)s::bigint"
-        " WHERE id = %(post)s AND cardinality(first_reposters) < %(most)s"
-        " AND %(account)s::bigint <> ALL(first_reposters) RETURNING cardinality(first_reposters)",
-        {"post": post_id, "account": account_id, "most": MAX_REPOSTERS},
-    )
-    if rows and rows != [(1,)]:  # One repost has no other to repeat.
-        POSTS.invalidate([post_id])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from ranking.scoring import WORTH, Relationship
+from ranking.scoring import WORTH
 
 LATELY_HALF_LIFE_HOURS = 24
 OVERALL_HALF_LIFE_HOURS = 30 * 24
@@ -28,7 +28,11 @@ class Strength(msgspec.Struct, frozen=True, gc=False):
         )
 
 
-NO_STRENGTH = Strength(0, 0, 0)
+# Outgoing, incoming and lately, as in `Features`.
+Relationship = tuple[float, float, float]
+
+NO_STRENGTH = Strength(0.0, 0.0, 0.0)
+STRANGERS: Relationship = (0.0, 0.0, 0.0)
 
 
 def strength_of(interactions: Sequence[tuple[str, float]]) -> Strength:
@@ -42,9 +46,7 @@ def strength_of(interactions: Sequence[tuple[str, float]]) -> Strength:
 
 def relationship_at(hours: float, outgoing: Strength, incoming: Strength) -> Relationship:
     outgoing, incoming = outgoing.at(hours), incoming.at(hours)
-    return Relationship(
-        _saturated(outgoing.overall), _saturated(incoming.overall), _saturated(incoming.lately)
-    )
+    return (_saturated(outgoing.overall), _saturated(incoming.overall), _saturated(incoming.lately))
 
 
 def _saturated(strength: float) -> float:

@@ -1,64 +1,72 @@
 """What a scorer is told of each candidate."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from feedsite.database import KeptQuery, id_array, read_sql
 from feedsite.ids import SEQUENCE_BITS
-from posts.records import PostRecord
-from ranking.decay import NO_STRENGTH, Strength, relationship_at
-from ranking.scoring import Features, Relationship
+from posts.outlines import Outlines
+from ranking.decay import NO_STRENGTH, STRANGERS, Relationship, Strength, relationship_at
+from ranking.scoring import Features
 
-HOURS_AN_ID = 1 / (3600_000 << SEQUENCE_BITS)
-STRANGERS = Relationship()
+IDS_AN_HOUR = 3600_000 << SEQUENCE_BITS
 
 _TIES = KeptQuery(read_sql("ranking", "ties"))
 
 
-def load_features(
-    reader_id: int, items: Sequence[PostRecord], posts: Mapping[int, PostRecord], hours: float
-) -> list[Features]:
-    relationships = _load_relationships(reader_id, {item.author_id for item in items}, hours)
-    return features_of(reader_id, items, posts, relationships, hours)
+class Shortlist(NamedTuple):
+    """The candidates that passed the feed rule, newest first."""
+
+    items: Outlines
+    # What each shows: itself or, for a repost, its original.
+    posts: Outlines
+    read_texts: Callable[[], Sequence[str]]
 
 
 def features_of(
     reader_id: int,
-    items: Sequence[PostRecord],
-    posts: Mapping[int, PostRecord],
+    shortlist: Shortlist,
     relationships: Mapping[int, Relationship],
     hours: float,
-) -> list[Features]:
-    """`posts` has the originals of reposts, and `hours` is the present, counted from 1970."""
-    return [
-        Features(
-            item.id,
-            item.author_id,
-            age if (age := hours - item.id * HOURS_AN_ID) > 0 else 0.0,
-            relationships[item.author_id],
-            (post := posts[item.original_id] if item.original_id else item).audience,
-            post.like_count,
-            post.reply_count,
-            post.repost_count,
-            post.utf8,
-            post.media_urls != (),
-            item.parent_id != 0,
-            item.original_id != 0,
-            item.author_id == reader_id,
-        )
-        for item in items
-    ]
+) -> Features:
+    """`hours` is the present, counted from 1970."""
+    items, posts, read_texts = shortlist
+    # Row 0 is for everyone whom `relationships` leaves out.
+    known_ids = np.array([0, *sorted(relationships)])
+    known = np.array([STRANGERS, *map(relationships.__getitem__, known_ids[1:].tolist())])
+    nearest = np.searchsorted(known_ids, items.author_id, "right") - 1
+    outgoing, incoming, lately = known.T.take(nearest * (known_ids[nearest] == items.author_id), 1)
+    return Features(
+        item_id=items.id,
+        author_id=items.author_id,
+        age_hours=np.maximum(hours - items.id / float(IDS_AN_HOUR), 0),
+        outgoing=outgoing,
+        incoming=incoming,
+        lately=lately,
+        follower_count=posts.audience,
+        like_count=posts.like_count,
+        reply_count=posts.reply_count,
+        repost_count=posts.repost_count,
+        has_media=posts.media_count != 0,
+        is_reply=items.parent_id != 0,
+        is_repost=items.original_id != 0,
+        is_own=items.author_id == reader_id,
+        read_texts=read_texts,
+    )
 
 
-def _load_relationships(
+def load_relationships(
     reader_id: int, author_ids: Collection[int], hours: float
 ) -> dict[int, Relationship]:
+    """Leaves strangers out."""
     outgoing: dict[int, Strength] = {}
     incoming: dict[int, Strength] = {}
-    for author_id, is_outgoing, *strength in _TIES(
-        {"reader": reader_id, "authors": id_array(author_ids)}
-    ):
+    parameters = {"reader": reader_id, "authors": id_array(author_ids)}
+    for author_id, is_outgoing, *strength in _TIES(parameters):
         (outgoing if is_outgoing else incoming)[author_id] = Strength(*strength)
-    return dict.fromkeys(author_ids, STRANGERS) | {
+    return {
         id_: relationship_at(hours, outgoing.get(id_, NO_STRENGTH), incoming.get(id_, NO_STRENGTH))
         for id_ in outgoing | incoming
     }

@@ -1,16 +1,14 @@
 """Features, then scoring, then diversity."""
 
 import time
-from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
 
+import msgspec
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from posts.records import PostRecord
-from ranking.diversity import diversify
-from ranking.features import load_features
+from ranking.diversity import Order, diversify
+from ranking.features import Shortlist, features_of, load_relationships
 from ranking.scoring import Features, Scorer, Weights, score
 from ranking.stages import Stages
 from ranking.weights import active_weights
@@ -18,42 +16,35 @@ from ranking.weights import active_weights
 MAX_CANDIDATES = 500
 
 
-class Ranked(NamedTuple):
+class Ranked(msgspec.Struct, array_like=True, frozen=True, gc=False):
     """Best first."""
 
-    ids: list[int]
+    packed_ids: bytes
     weights_version: int
     # Only when asked for.
     parts: dict[str, list[float]] | None
 
 
-def rank(
-    stages: Stages,
-    reader_id: int,
-    items: Sequence[PostRecord],
-    posts: Mapping[int, PostRecord],
-    explain: bool,
-) -> Ranked:
+def rank(stages: Stages, reader_id: int, shortlist: Shortlist, explain: bool) -> Ranked:
     """Raises Abandoned if a stage fails or passes its budget."""
-    if not items:
-        return Ranked([], 0, {} if explain else None)
     with stages.optional_stage("features"):
         version, weights = active_weights()
-        features = tuple(load_features(reader_id, items, posts, time.time() / 3600))
+        if not len(shortlist.items.id):
+            return Ranked(b"", version, {} if explain else None)
+        hours, author_ids = time.time() / 3600, set(shortlist.items.author_id.tolist())
+        relationships = load_relationships(reader_id, author_ids, hours)
+        items = features_of(reader_id, shortlist, relationships, hours)
     scorer: Scorer = import_string(settings.FEED_SCORER)
-    work = partial(_order, stages, scorer, features, weights, explain)
+    ids = items.item_id.copy()  # Out of the scorer's reach.
+    work = partial(_order, stages, scorer, items, weights)
     # Only a team's own scorer can hang, and so is worth the cost of another thread.
-    places, reasons = work() if scorer is score else stages.run_apart(work)
-    return Ranked([items[place].id for place in places], version, reasons)
+    places, parts = work() if scorer is score else stages.run_apart(work)
+    reasons = {name: part[places].tolist() for name, part in parts.items()} if explain else None
+    return Ranked(ids[places].tobytes(), version, reasons)
 
 
-def _order(
-    stages: Stages, scorer: Scorer, features: Sequence[Features], weights: Weights, explain: bool
-) -> tuple[list[int], dict[str, list[float]] | None]:
+def _order(stages: Stages, scorer: Scorer, items: Features, weights: Weights) -> Order:
     with stages.optional_stage("scoring"):
-        parts = scorer(features, weights)
+        parts = scorer(items, weights)
     with stages.optional_stage("diversity"):
-        places, parts = diversify(features, parts, weights)
-        if not explain:
-            return places, None
-        return places, {name: [float(part[at]) for at in places] for name, part in parts.items()}
+        return diversify(items, parts, weights)

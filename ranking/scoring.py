@@ -1,14 +1,20 @@
 """The contract between ranking and a scorer, and the scorer that Feedsite comes with."""
 
-from collections.abc import Mapping, Sequence
-from math import log2, sqrt
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import msgspec
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 # What one of each adds to a post's engagement, and to a relationship.
-WORTH = {"like": 1, "repost": 2, "reply": 3}
+WORTH = {"like": 1.0, "repost": 2.0, "reply": 3.0}
 OWN_HALF_LIFE_HOURS = 0.1
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -25,95 +31,63 @@ class Weights(msgspec.Struct, frozen=True):
     repetition: float = 0.75
 
 
-class Relationship(msgspec.Struct, frozen=True, gc=False):
-    """Each is from 0, for strangers, towards 1."""
+@dataclass(frozen=True)
+class Features:
+    """Each is an array with one entry for each item, newest first.
 
-    outgoing: float = 0.0
-    incoming: float = 0.0
-    # The author's interest in the reader, fading within days instead of months.
-    lately: float = 0.0
+    For a repost, the id, author, age and relationship are the repost's, the rest the original's.
+    """
 
+    item_id: Integers
+    author_id: Integers
+    age_hours: Floats
+    # The reader's interest in the author, the author's in the reader, and the latter fading within
+    # days instead of months. Each is from 0, for strangers, towards 1.
+    outgoing: Floats
+    incoming: Floats
+    lately: Floats
+    follower_count: Integers
+    like_count: Integers
+    reply_count: Integers
+    repost_count: Integers
+    has_media: Flags
+    is_reply: Flags
+    is_repost: Flags
+    is_own: Flags
+    read_texts: Callable[[], Sequence[str]]
 
-class Features(msgspec.Struct, frozen=True, gc=False):
-    """For a repost, the age and the relationship are the repost's, and the rest the original's."""
-
-    item_id: int
-    author_id: int
-    age_hours: float
-    relationship: Relationship
-    follower_count: int
-    like_count: int
-    reply_count: int
-    repost_count: int
-    utf8: bytes
-    has_media: bool
-    is_reply: bool
-    is_repost: bool
-    is_own: bool
-
-    @property
-    def content(self) -> str:
-        return self.utf8.decode()
+    def __len__(self) -> int:
+        return len(self.item_id)
 
 
 # By name, one number for each item. An item's score is the sum of its numbers.
-Parts = Mapping[str, Sequence[float]]
+Parts = Mapping[str, ArrayLike]
 
 
 class Scorer(Protocol):
-    def __call__(self, items: Sequence[Features], weights: Weights) -> Parts: ...
+    def __call__(self, items: Features, weights: Weights) -> Parts: ...
 
 
-def score(items: Sequence[Features], weights: Weights) -> Parts:
+def score(items: Features, weights: Weights) -> Parts:
     """Every part is bounded but recency, which falls without end: so nothing stays on top."""
+    engagement = (
+        WORTH["like"] * items.like_count
+        + WORTH["repost"] * items.repost_count
+        + WORTH["reply"] * items.reply_count
+    )
+    # Engagement grows more slowly than an audience does, hence the root.
+    expected = 3 + np.sqrt(items.follower_count)
     return {
-        "recency": _recency(items, weights),
-        "relationship": _relationship(items, weights),
-        "engagement": _engagement(items, weights),
-        "content": _content(items, weights),
-        "own": _own(items, weights),
+        "recency": -weights.recency * np.log2(1 + items.age_hours / weights.fresh_hours),
+        "relationship": weights.outgoing * items.outgoing
+        + weights.incoming * items.incoming
+        + weights.lately * items.lately,
+        "engagement": weights.engagement * engagement / (engagement + expected),
+        "content": weights.media * items.has_media
+        + weights.reply * items.is_reply
+        + weights.repost * items.is_repost,
+        # People look for what they have just written, and then do not want to keep meeting it.
+        "own": weights.own
+        * items.is_own
+        * np.exp2(items.is_own * items.age_hours / -OWN_HALF_LIFE_HOURS),
     }
-
-
-def _recency(items: Sequence[Features], weights: Weights) -> list[float]:
-    weight, fresh_hours = -weights.recency, weights.fresh_hours
-    return [weight * log2(1.0 + item.age_hours / fresh_hours) for item in items]
-
-
-def _relationship(items: Sequence[Features], weights: Weights) -> list[float]:
-    outgoing, incoming, lately = weights.outgoing, weights.incoming, weights.lately
-    return [
-        outgoing * (tie := item.relationship).outgoing
-        + incoming * tie.incoming
-        + lately * tie.lately
-        for item in items
-    ]
-
-
-def _engagement(items: Sequence[Features], weights: Weights) -> list[float]:
-    """Engagement grows more slowly than an audience does, hence the root."""
-    weight, like, repost, reply = weights.engagement, WORTH["like"], WORTH["repost"], WORTH["reply"]
-    return [
-        weight * got / (got + 3 + sqrt(item.follower_count))
-        if (got := like * item.like_count + repost * item.repost_count + reply * item.reply_count)
-        else 0.0
-        for item in items
-    ]
-
-
-def _content(items: Sequence[Features], weights: Weights) -> list[float]:
-    media, reply, repost = weights.media, weights.reply, weights.repost
-    return [
-        (media if item.has_media else 0.0)
-        + (reply if item.is_reply else 0.0)
-        + (repost if item.is_repost else 0.0)
-        for item in items
-    ]
-
-
-def _own(items: Sequence[Features], weights: Weights) -> list[float]:
-    """People look for what they have just written, and then do not want to keep meeting it."""
-    return [
-        weights.own * 0.5 ** (item.age_hours / OWN_HALF_LIFE_HOURS) if item.is_own else 0.0
-        for item in items
-    ]

@@ -5,7 +5,6 @@ import secrets
 import msgspec
 
 from feedsite.keys import KeyFamily
-from feedsite.packing import pack_ids
 from feedsite.redis import Command, Script
 from ranking.pipeline import Ranked
 
@@ -17,17 +16,7 @@ TOKEN_BYTES = 8
 _SAVE = Script("ranking", "save_snapshot")
 
 
-class Snapshot(msgspec.Struct, array_like=True, frozen=True, gc=False):
-    packed_ids: bytes
-    weights_version: int
-    parts: dict[str, list[float]] | None
-
-    @classmethod
-    def of(cls, ranked: Ranked) -> "Snapshot":
-        return cls(pack_ids(ranked.ids), ranked.weights_version, ranked.parts)
-
-
-def save_snapshot(reader_id: int, snapshot: Snapshot) -> bytes:
+def save_snapshot(reader_id: int, snapshot: Ranked) -> bytes:
     """Returns its token. It never changes, so it needs no stamp."""
     key, token = SNAPSHOTS.of(reader_id), secrets.token_bytes(TOKEN_BYTES)
     _SAVE([key], token + msgspec.msgpack.encode(snapshot), MAX_KEPT, TTL_SECONDS)
@@ -38,8 +27,8 @@ def fetch_command(reader_id: int) -> Command:
     return "LRANGE", SNAPSHOTS.of(reader_id), 0, -1
 
 
-def open_snapshot(token: bytes, stored: list[bytes]) -> Snapshot | None:
+def open_snapshot(token: bytes, stored: list[bytes]) -> Ranked | None:
     for value in stored:
         if value.startswith(token):
-            return msgspec.msgpack.decode(value[TOKEN_BYTES:], type=Snapshot)
+            return msgspec.msgpack.decode(value[TOKEN_BYTES:], type=Ranked)
     return None

@@ -8,7 +8,8 @@ from feedsite.packing import unpack_ids
 from graph.context import Context
 from graph.profiles import AUTHOR_COLUMNS, author_from
 from posts.loading import Loaded
-from posts.records import MAX_REPOSTERS, PostRecord
+from posts.records import PostRecord
+from posts.reposters import MAX_REPOSTERS
 from timelines.rule import Posts, repeated, window_start
 
 _OTHER_REPOSTS = KeptQuery(
@@ -23,7 +24,7 @@ def contested_among(items: Iterable[PostRecord], loaded: Loaded, reader: Context
         for item in items
         if item.original_id
         and (
-            len(reposters := unpack_ids(loaded.posts[item.original_id].reposters)) >= MAX_REPOSTERS
+            len(reposters := unpack_ids(loaded.reposters[item.original_id])) >= MAX_REPOSTERS
             or not reader.circle.intersection(reposters) <= {item.author_id}
         )
     }

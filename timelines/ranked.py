@@ -15,15 +15,16 @@ from feedsite.redis import RedisUnavailable
 from graph.gate import Viewer
 from posts.filling import fill_page
 from posts.loading import Reader
-from posts.presentation import PostView, present
-from ranking.pipeline import MAX_CANDIDATES, rank
-from ranking.snapshots import Snapshot, fetch_command, open_snapshot, save_snapshot
+from posts.presentation import PostView
+from ranking.pipeline import MAX_CANDIDATES, Ranked, rank
+from ranking.snapshots import fetch_command, open_snapshot, save_snapshot
 from ranking.stages import Abandoned, Stages
 from timelines.candidates import Candidates, gather_candidates
 from timelines.feed import FeedPage, first_page, later_page, poll_scope, walk_scope
 from timelines.places import PollPlace, RankedPlace, WalkPlace
 from timelines.settling import with_fresh_mark
-from timelines.sifting import judge, sift_feed
+from timelines.shortlist import Contenders
+from timelines.sifting import sift_feed
 
 RANKED = "ranked"
 # The snapshot has passed the rule once, so little of it is dropped later.
@@ -39,21 +40,20 @@ def first_ranked_page(viewer: Viewer, limit: int, explain: bool, meter: Meter | 
         with stages.stage("candidates"):
             candidates = gather_candidates(viewer, meter)
             ids, has_older = candidates.newest(MAX_CANDIDATES, ceil(MAX_CANDIDATES * ENOUGH))
-            loaded = candidates.reader.load(ids)
+            contenders = Contenders(candidates.reader, ids)
         with stages.stage("rule"):
-            items = list(filter(None, judge(candidates.reader.context, loaded, ids)))
-        ranked = rank(stages, viewer.account_id, items, loaded.posts, explain)
-        snapshot = Snapshot.of(ranked)
-        token = _save(viewer, snapshot) if len(items) > limit else b""
+            shortlist = contenders.shortlist()
+        snapshot = rank(stages, viewer.account_id, shortlist, explain)
+        token = _save(viewer, snapshot) if len(shortlist.items.id) > limit else b""
     except Abandoned as abandoned:
         abandoned.count()
         page = first_page(viewer, candidates or gather_candidates(viewer, None), limit)
         return msgspec.structs.replace(page, degraded=True)
+    shown = unpack_ids(snapshot.packed_ids)[:limit]
     # Candidates from SQL include undelivered posts, which a walk that lost its snapshot would lack.
-    poll = PollPlace.of(viewer.settled_id, ids if candidates.is_cached else ranked.ids[:limit])
+    poll = PollPlace.of(viewer.settled_id, ids if candidates.is_cached else shown)
     place = RankedPlace(token, 0, ids[0] if ids else 0, ids[-1] if has_older else 0, poll)
-    posts = [present(loaded.posts[id_], loaded) for id_ in ranked.ids[:limit]]
-    return _page(viewer, place, snapshot, posts, min(limit, len(items)), explain)
+    return _page(viewer, place, snapshot, contenders.present(shown), len(shown), explain)
 
 
 def later_ranked_page(
@@ -83,7 +83,7 @@ def later_ranked_page(
     )
 
 
-def _save(viewer: Viewer, snapshot: Snapshot) -> bytes:
+def _save(viewer: Viewer, snapshot: Ranked) -> bytes:
     try:
         return save_snapshot(viewer.account_id, snapshot)
     except RedisUnavailable:
@@ -93,7 +93,7 @@ def _save(viewer: Viewer, snapshot: Snapshot) -> bytes:
 def _page(
     viewer: Viewer,
     place: RankedPlace,
-    snapshot: Snapshot,
+    snapshot: Ranked,
     posts: list[PostView],
     reached: int,
     explain: bool,

@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+import numpy as np
+from numpy.typing import NDArray
+
 from feedsite.ids import SEQUENCE_BITS
 from graph.context import Context
 from graph.profiles import Author
 from posts.loading import Loaded
+from posts.outlines import Outlines
 from posts.records import PostRecord
 from posts.visibility import visible
 
@@ -53,6 +57,21 @@ def repeated(
     }
 
 
+def stand_ins(outlines: Outlines, reader: Context) -> NDArray[np.intp]:
+    """For each item, the position of one whose verdict it shares, which may be itself.
+
+    Unless their text matters, an author's live, ordinary posts stand or fall together.
+    """
+    positions = np.arange(len(outlines.id))
+    if not reader.has_muted_words:
+        special = outlines.gone | outlines.parent_id | outlines.original_id
+        (ordinary,) = (special == 0).nonzero()
+        by_author = ordinary[np.argsort(outlines.author_id[ordinary])]
+        authors = outlines.author_id[by_author]
+        positions[by_author] = by_author[np.searchsorted(authors, authors)]
+    return positions
+
+
 def window_start(item: PostRecord) -> int:
     """The lowest id that is less than the window older than the item."""
     return ((item.id >> SEQUENCE_BITS) - _WINDOW_MILLISECONDS + 1) << SEQUENCE_BITS
@@ -69,7 +88,7 @@ def _welcome(posts: Iterable[PostRecord], authors: Iterable[Author], reader: Con
     return {
         id_: post
         for id_, post in seen.items()
-        if post.author_id == reader.account_id or not reader.mutes_text(post.utf8.decode())
+        if post.author_id == reader.account_id or not reader.mutes_text(post.content)
     }
 
 

@@ -1,5 +1,5 @@
 SELECT id, author_id, deleted_at IS NOT NULL OR taken_down_at IS NOT NULL,
-       created_at, edited_at, media_urls, first_reposters, content,
+       created_at, edited_at, media_urls, content,
        like_count, reply_count, repost_count,
        (SELECT follower_count FROM graph_account WHERE id = post.author_id),
        coalesce(reply_to_id, 0),

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from posts import marks
-from posts.records import MAX_REPOSTERS
+from posts.reposters import MAX_REPOSTERS
 from tests.oracle import expected_feed
 from tests.support.people import join
 from tests.support.state import round_trips

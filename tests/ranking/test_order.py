@@ -4,9 +4,12 @@ import pytest
 from django.utils import timezone
 
 from outbox.models import Event
+from posts.outlines import Outlines, table_of
+from posts.records import PostRecord
 from ranking.decay import NO_STRENGTH, relationship_at, strength_of
+from ranking.features import IDS_AN_HOUR, Shortlist, features_of
 from ranking.models import Affinity, Interaction
-from ranking.scoring import Features, Relationship, Weights, score
+from ranking.scoring import Weights, score
 from tests.support.factories import add_followers
 from tests.support.people import item_ids, join
 from tests.support.workers import drain, run_handler
@@ -102,17 +105,18 @@ def test_ones_own_new_post_comes_first_and_an_older_one_does_not(reader, author,
 def test_relationships_fade():
     strength = strength_of([("like", 0.0), ("reply", 1.0)])
     now, in_a_year = (relationship_at(hours, strength, NO_STRENGTH) for hours in (1, 365 * 24))
-    assert now.outgoing > 0.5
-    assert in_a_year.outgoing < 0.01
+    assert now[0] > 0.5
+    assert in_a_year[0] < 0.01
 
 
 def test_no_signal_keeps_an_old_post_on_top():
-    adored = Features(
-        1, 1, 365 * 24, Relationship(1, 1, 1), 1, *[10**9] * 3, "", True, False, False, False
-    )
-    plain = Features(2, 2, 0, Relationship(), 1, 0, 0, 0, "", *[False] * 4)
-    old, new = map(sum, zip(*score([adored, plain], Weights()).values(), strict=True))
-    assert new > old
+    now = 500_000
+    most = dict.fromkeys(["like_count", "reply_count", "repost_count"], 10**9)
+    adored = PostRecord((now - 365 * 24) * IDS_AN_HOUR, 1, False, media_urls=("a",), **most)
+    posts = Outlines(*table_of([PostRecord(now * IDS_AN_HOUR, 2, False), adored]))
+    items = features_of(3, Shortlist(posts, posts, list), {1: (1, 1, 1)}, now)
+    new, old = sum(score(items, Weights()).values())
+    assert (items.lately.tolist(), new > old) == ([0, 1], True)
 
 
 def test_the_parts_reproduce_each_score_and_the_scores_the_order(reader, author, other):

@@ -56,7 +56,7 @@ def test_a_broken_scorer_gives_chronological_order(reader, posts, use, broken, s
 
 
 def test_failing_features_or_a_missing_redis_give_chronological_order(reader, posts):
-    with mock.patch.object(pipeline, "load_features", side_effect=RuntimeError):
+    with mock.patch.object(pipeline, "load_relationships", side_effect=RuntimeError):
         assert_falls_back(reader, posts, "features", "error")
     with redis_down():
         assert_falls_back(reader, posts, "snapshot", "error")
