@@ -9,7 +9,7 @@ LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-versio
 demo: .venv/product-installed
 	@$(BIN)/feedsite demo $(ARGS)
 
-test: .venv/dev-installed
+test: .venv/dev-installed .venv/browser-sought
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/dev-installed
@@ -41,4 +41,10 @@ $(BIN)/pip:
 	@echo "Installing $(filter %.txt,$^) into .venv"
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check \
 		--requirement $(filter %.txt,$^) --editable .
+	@touch $@
+
+# The browser tests use the machine's Chromium, or else Playwright's. With neither they are skipped.
+.venv/browser-sought: | .venv/dev-installed
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || \
+		$(BIN)/playwright install --no-shell chromium || true
 	@touch $@

@@ -9,7 +9,7 @@ from django.core.management import call_command
 
 from feedsite.launcher.stack import running_stack
 
-PARTS = ("exactness", "reads", "ranked", "writes", "admin")
+PARTS = ("exactness", "reads", "ranked", "pages", "writes", "admin")
 
 
 def main() -> None:

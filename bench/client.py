@@ -3,7 +3,7 @@
 import re
 import socket
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -66,15 +66,19 @@ class Client:
         return int(self.call(user, "POST", "/v1/posts", {"content": content})["post_id"][2:])
 
     def requests_a_second(
-        self, path: str | Mapping[User, str], users: Sequence[User], seconds: float
+        self,
+        path: str | Mapping[User, str],
+        users: Sequence[User],
+        seconds: float,
+        header: Callable[[User], str] = lambda user: f"Authorization: Bearer {user.token}",
     ) -> float:
         """Keeps a few connections busy, each request as the next user.
 
         Bare sockets, because the load shares the machine's cores with what it measures.
         """
-        head = f"HTTP/1.1\r\nHost: {self._address.netloc}\r\nAuthorization: Bearer"
+        head = f"HTTP/1.1\r\nHost: {self._address.netloc}\r\n"
         paths = dict.fromkeys(users, path) if isinstance(path, str) else path
-        requests = cycle(f"GET {paths[u]} {head} {u.token}\r\n\r\n".encode() for u in users)
+        requests = cycle(f"GET {paths[u]} {head}{header(u)}\r\n\r\n".encode() for u in users)
         address = self._connection.host, self._connection.port
         with ExitStack() as cleanup, DefaultSelector() as selector:
             started, answered = time.perf_counter(), 0

@@ -1,6 +1,7 @@
 """A warm first page, beside the baselines, and what it costs in Redis memory."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from statistics import mean, median
 
 from django_redis import get_redis_connection
@@ -31,6 +32,15 @@ FOR_SCALE = {
 }
 
 
+def in_turns(contenders: Mapping[str, Callable[[], float]]) -> dict[str, float]:
+    """Prints and returns each one's median. They take turns, so a noisy moment favours none."""
+    rounds = [[measure() for measure in contenders.values()] for _ in range(ROUNDS)]
+    results = dict(zip(contenders, zip(*rounds, strict=True), strict=True))
+    for name, measured in results.items():
+        figure(name, f"{median(measured):,.0f}  ({min(measured):,.0f} to {max(measured):,.0f})")
+    return {name: median(measured) for name, measured in results.items()}
+
+
 def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> None:
     reader_ids = [reader.id for reader in readers]
     fill_sorted_sets(reader_ids)
@@ -45,14 +55,16 @@ def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> No
     for reader in readers[:READERS_COMPARED]:
         _check_same_page(client, reader)
     paths = {"Feedsite": FEED, **BASELINES, **FOR_SCALE}
-    rates: dict[str, list[float]] = {name: [] for name in paths}
-    for _ in range(ROUNDS):  # In turns, so that a noisy moment does not favour one of them.
-        for name, path in paths.items():
-            rates[name].append(client.requests_a_second(path, readers, seconds))
-    for name, measured in rates.items():
-        figure(name, f"{median(measured):,.0f}  ({min(measured):,.0f} to {max(measured):,.0f})")
-    best = max(median(rates[name]) for name in BASELINES)
-    target("Feedsite, in best baselines", median(rates["Feedsite"]) / best, least=4)
+    rates = in_turns(
+        {
+            name: partial(client.requests_a_second, path, readers, seconds)
+            for name, path in paths.items()
+        }
+    )
+    best = max(rates[name] for name in BASELINES)
+    target("Feedsite, in best baselines", rates["Feedsite"] / best, least=6)
+    stream = rates["django-activity-stream"]
+    target("Feedsite, in django-activity-streams", rates["Feedsite"] / stream, least=12)
     _measure_memory(reader_ids)
 
 

@@ -11,6 +11,7 @@ from bench.activity import stir
 from bench.client import Client, User
 from bench.exactness import check_exactness
 from bench.moderation import measure_admin
+from bench.pages import measure_pages
 from bench.ranked import measure_ranked
 from bench.reads import measure_reads
 from bench.writes import measure_writes
@@ -31,7 +32,7 @@ def run(options: Namespace, scratch: Path) -> None:
     if not Post.objects.exists():
         dataset.build(options.follows, options.posts, options.seed, scratch)
     chance = random.Random(options.seed)
-    if {"exactness", "reads", "ranked"} & set(options.only):
+    if {"exactness", "reads", "ranked", "pages"} & set(options.only):
         # Everyone in the graph follows the added celebrities; a reader follows someone else too.
         accounts = Account.objects.filter(following_count__gt=dataset.CELEBRITIES_EACH)
         ids = list(accounts.order_by("external_id").values_list("id", flat=True))
@@ -45,6 +46,8 @@ def run(options: Namespace, scratch: Path) -> None:
                 measure_reads(client, readers, options.seconds)
             if "ranked" in options.only:
                 measure_ranked(client, readers, options.seconds)
+            if "pages" in options.only:
+                measure_pages(client, readers, options.seconds)
     if "writes" in options.only:
         measure_writes()
     if "admin" in options.only:

@@ -52,6 +52,10 @@ class RateLimited(Refusal):
         self.retry_after = retry_after
 
 
+class ServerError(Refusal):
+    status, code = 500, "server_error"
+
+
 class Unavailable(Refusal):
     status, code = 503, "unavailable"
     retry_after = 2
@@ -59,3 +63,7 @@ class Unavailable(Refusal):
 
 def database_unavailable() -> Unavailable:
     return Unavailable("The database is unavailable. Try again shortly.")
+
+
+def server_failed() -> ServerError:
+    return ServerError("The server failed. Its log has the cause.")

@@ -57,8 +57,8 @@ class Meter:
         if used > allowed:
             wait = max(1, -(-link.call("PTTL", key) // 1000))
             raise RateLimited(
-                f"The {self.activity.replace('_', ' ')} limit is {allowed} in {seconds} seconds."
-                f" Try again in {wait} seconds.",
+                f"The {self.activity.replace('_', ' ')} limit is {allowed} in {_in_words(seconds)}."
+                f" Try again in {_in_words(wait)}.",
                 retry_after=wait,
             )
         return replies
@@ -66,6 +66,11 @@ class Meter:
     def reset(self) -> None:
         with suppress(RedisUnavailable):
             link.call("DEL", COUNTERS[self.activity].of(self.owner_id))
+
+
+def _in_words(seconds: int) -> str:
+    count, unit = (seconds, "second") if seconds < 120 else (-(-seconds // 60), "minute")
+    return f"{count} {unit}{'s' * (count != 1)}"
 
 
 def call_metered(meter: Meter | None, *commands: Command) -> list[Any]:

@@ -35,6 +35,8 @@ FEED_RATES = {
 FEED_OPEN_SIGNUP = read_switch("FEED_OPEN_SIGNUP", False)
 FEED_SHOW_EXTERNAL_IDS = read_switch("FEED_SHOW_EXTERNAL_IDS", False)
 FEED_UI = read_switch("FEED_UI", True)
+# Set by `feedsite demo` for the processes that it starts.
+FEED_DEMO = read_switch("FEED_DEMO", False)
 FEED_HTTPS = read_switch("FEED_HTTPS", True)
 FEED_MEDIA_HOSTS: list[str] = [
     host.strip().lower() for host in env.list("FEED_MEDIA_HOSTS", default=[])
@@ -63,6 +65,7 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_htmx",
     "django_prometheus",
 ]
 
@@ -73,6 +76,7 @@ MIDDLEWARE = [
     # API requests end here: they have no use for sessions, cookies or static files.
     "feedsite.api.middleware.api_middleware",
     "django_prometheus.middleware.PrometheusBeforeMiddleware",
+    "feedsite.page_policy.page_policy_middleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -143,6 +147,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+SESSION_ENGINE = "graph.sessions"
+CSRF_FAILURE_VIEW = "feedsite.refusal_pages.stale_form_page"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"

@@ -3,12 +3,15 @@
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 admin.site.site_header = admin.site.site_title = "Feedsite"
 
+handler404 = "feedsite.refusal_pages.not_found_page"
 handler500 = "feedsite.refusal_pages.server_error_page"
 
 urlpatterns = [
+    path("favicon.ico", RedirectView.as_view(url="/static/feedsite/icon.svg")),
     path("admin/password_change/", include("graph.password_page")),
     path("admin/", admin.site.urls),
 ]

@@ -45,6 +45,14 @@ class Viewer(msgspec.Struct, frozen=True):
     settled_lately: bool
     stale: StaleKeys
 
+    def controls(self, account_id: int) -> bool:
+        """True for the account itself, and for a service key that acts as no one."""
+        return self.account_id in (account_id, NOBODY)
+
+
+def not_yours() -> Forbidden:
+    return Forbidden("This belongs to another user.", code="not_yours")
+
 
 class Caller(msgspec.Struct, frozen=True):
     token_id: int
@@ -76,9 +84,8 @@ class Caller(msgspec.Struct, frozen=True):
             raise Forbidden(f"{purpose} needs a service key.", code="service_key_required")
 
     def require_control_of(self, account_id: int) -> None:
-        """Passes for the account itself, and for a service key that acts as no one."""
-        if self.viewer.account_id not in (account_id, NOBODY):
-            raise Forbidden("This belongs to another user.", code="not_yours")
+        if not self.viewer.controls(account_id):
+            raise not_yours()
 
 
 def admit(secret: str, act_as: Reference | None = None) -> Caller:

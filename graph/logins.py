@@ -4,10 +4,12 @@ from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.models import Session
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
+from feedsite.database import KeptQuery
 from feedsite.errors import Forbidden, Unavailable
 from feedsite.limits import Activity, Meter, client_network
 from feedsite.redis import RedisUnavailable
@@ -15,6 +17,15 @@ from feedsite.refusal_pages import refusal_page
 from graph.handles import fold_handle
 from graph.models import Account
 from graph.tokens import PRUNE_SIZE
+
+# In the model's order. Any other field is loaded when it is first used.
+_PAGE_FIELDS = (
+    *("password", "is_superuser", "id", "handle", "display_name", "avatar_url", "is_private"),
+    *("is_staff", "credential", "suspended_until", "deleted_at"),
+)
+_LOGGED_IN = KeptQuery(
+    f"SELECT {', '.join(_PAGE_FIELDS)} FROM graph_account WHERE id = %(id)s AND deleted_at IS NULL"
+)
 
 
 def suspended(notice: str) -> Forbidden:
@@ -46,6 +57,12 @@ class LimitedBackend(ModelBackend):
             if account.is_suspended:
                 raise suspended(account.suspension_notice)
         return account
+
+    def get_user(self, user_id: int) -> Account | None:
+        """Runs for every page, where the ORM's query would cost as much as the feed."""
+        for row in _LOGGED_IN({"id": user_id}):
+            return Account.from_db(DEFAULT_DB_ALIAS, _PAGE_FIELDS, row)
+        return None
 
 
 class SuspensionMiddleware(MiddlewareMixin):

@@ -49,12 +49,16 @@ def digest_of(secret: str) -> bytes:
     return hashlib.sha256(secret.encode()).digest()
 
 
-def issue_token(account: Account, scopes: Collection[str], lifetime: timedelta) -> IssuedToken:
+def issue_token(
+    account: Account, scopes: Collection[str], lifetime: timedelta, name: str = ""
+) -> IssuedToken:
+    check_text(name, "name", MAX_NAME_LENGTH)
     granted = [scope.value for scope in Scope if scope in scopes]
     issued = IssuedToken(_new_secret("fsu"), account.id, granted, timezone.now() + lifetime)
     Token.objects.create(
         digest=digest_of(issued.secret),
         account=account,
+        name=name,
         credential=account.credential,
         scopes=granted,
         expires_at=issued.expires_at,
@@ -102,6 +106,11 @@ def revoke_service_keys(name: str) -> int:
     if not revoked:
         raise NotFound(f"No service key is named {name!r}.")
     return revoked
+
+
+def live_tokens(account: Account) -> QuerySet[Token]:
+    own = Token.objects.filter(account=account, credential=account.credential)
+    return own.filter(expires_at__gt=Now()).order_by("-id")
 
 
 def revoke_token(token_id: int) -> None:

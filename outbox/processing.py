@@ -15,6 +15,7 @@ from feedsite.correlation import correlated
 from feedsite.database import DATABASE_OUTAGES, execute, query, read_sql
 from feedsite.redis import RedisUnavailable
 from outbox.events import Message, emit, handler_for
+from outbox.journal import note
 from outbox.models import Event
 from outbox.relay import LEASE, Batch
 
@@ -53,6 +54,8 @@ def process(batch: Batch) -> None:
             continue
         try:
             with correlated(row.correlation_id):
+                note(f"The relay published {row.kind} for {row.consumer}.", batch.claimed_at)
+                note(f"A worker started {row.kind} for {row.consumer}.")
                 _run(row, finished)
         except OUTAGES as error:
             _wait_out(row, error)

@@ -1,7 +1,8 @@
 """Claims due rows and publishes them to the broker."""
 
 import secrets
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
@@ -24,6 +25,7 @@ _CLAIM = read_sql("outbox", "claim")
 class Batch:
     row_ids: list[int]
     lease: int
+    claimed_at: float = field(default_factory=time.time)
 
 
 def claim(queue: Queue, tasks: int) -> list[Batch]:
@@ -75,7 +77,7 @@ class Relay:
         for batch in batches:
             app.send_task(
                 TASK_NAME,
-                (batch.row_ids, batch.lease),
+                (batch.row_ids, batch.lease, batch.claimed_at),
                 queue=queue.name,
                 connection=broker,
                 retry=False,

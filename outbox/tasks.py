@@ -5,6 +5,6 @@ from outbox.relay import TASK_NAME, Batch
 
 
 @app.task(name=TASK_NAME)
-def process_batch(row_ids: list[int], lease: int) -> None:
+def process_batch(row_ids: list[int], lease: int, claimed_at: float) -> None:
     forget_dropped_connection()
-    process(Batch(row_ids, lease))
+    process(Batch(row_ids, lease, claimed_at))

@@ -11,6 +11,7 @@ from posts.records import POSTS
 COUNTS_CHANGED = "post.counts_changed"
 
 _RECORD = read_sql("posts", "record_count_changes")
+_EXACT = read_sql("posts", "exact_counts")
 _FOLD = read_sql("posts", "fold_counts")
 
 
@@ -31,3 +32,9 @@ def fold_counts(message: Message) -> Sequence[Message]:
         lambda post: (post.like_count, post.reply_count, post.repost_count) == counts,
     )
     return ()
+
+
+def exact_counts(post_id: int) -> tuple[int, int, int]:
+    """Likes, replies and reposts, with the changes that no worker has added in yet."""
+    ((likes, replies, reposts),) = query(_EXACT, {"post": post_id})
+    return likes, replies, reposts

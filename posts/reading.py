@@ -7,14 +7,15 @@ from typing import NamedTuple
 from feedsite.cursors import seal
 from feedsite.database import query, read_sql
 from feedsite.errors import NotFound
-from feedsite.ids import MAX_ID
+from feedsite.ids import MAX_ID, POST, parse_id
 from feedsite.paging import Page, Paging
-from graph.gate import Viewer
+from graph.gate import Viewer, not_yours
 from graph.profiles import PROFILES, Author
 from posts.filling import Take, fill_page
 from posts.loading import Reader, load_uncached
+from posts.models import Post
 from posts.presentation import PostView, present
-from posts.records import PostRecord
+from posts.records import POSTS, PostRecord
 from posts.visibility import visible_items
 
 _BY_AUTHOR = read_sql("posts", "by_author")
@@ -29,6 +30,12 @@ class Found(NamedTuple):
 def no_such_post() -> NotFound:
     """The one answer for a post that does not exist and for one that may not be seen."""
     return NotFound("There is no such post.")
+
+
+def post_id_in_path(text: str) -> int:
+    if post_id := parse_id(text, POST):
+        return post_id
+    raise NotFound("There is no such post. A post's id looks like p_123.")
 
 
 def view_posts(viewer: Viewer, ids: Sequence[int]) -> list[PostView]:
@@ -58,6 +65,23 @@ def find_post(viewer: Viewer, item_id: int) -> Found:
         raise no_such_post()
     post = loaded.posts[item.original_id or item_id]
     return Found(post, loaded.authors[post.author_id])
+
+
+def controlled_author(viewer: Viewer, post_id: int) -> int:
+    """The author of a post that the viewer may change. That includes one that was taken down."""
+    live = Post.objects.filter(id=post_id, deleted_at=None)
+    for author_id in live.values_list("author_id", flat=True):
+        if not viewer.controls(author_id):
+            find_post(viewer, post_id)  # Someone who may not see it must not get a 403.
+            raise not_yours()
+        return author_id
+    raise no_such_post()
+
+
+def original_id_of(viewer: Viewer, item_id: int) -> int:
+    """For undoing a mark, which must work on a post that can no longer be seen."""
+    item = POSTS.get_many([item_id], viewer.stale).get(item_id)
+    return (item and item.original_id) or item_id
 
 
 def newest_post_ids(author_id: int, count: int, before: int = MAX_ID) -> list[int]:

@@ -1,5 +1,7 @@
 """Reposting and undoing it. A repost is a post with no content of its own."""
 
+from datetime import datetime
+
 from django.db import transaction
 
 from feedsite.errors import Forbidden
@@ -13,7 +15,7 @@ from posts.reposters import note_reposter
 from posts.writing import Draft, insert_post
 
 
-def repost(viewer: Viewer, item_id: int) -> int:
+def repost(viewer: Viewer, item_id: int, created_at: datetime | None = None) -> int:
     """Returns the id of the post that is now reposted."""
     original, author = find_post(viewer, item_id)
     if author.is_private:
@@ -21,7 +23,7 @@ def repost(viewer: Viewer, item_id: int) -> int:
     with transaction.atomic():
         renew_marks(viewer.account_id)
         if _own_repost(viewer.account_id, original.id) is None:
-            insert_post(viewer.account_id, Draft(), repost_of=original.id)
+            insert_post(viewer.account_id, Draft(created_at=created_at), repost_of=original.id)
             change_counts("reposts", [original.id], +1)
             note_reposter(original.id, viewer.account_id)
     return original.id

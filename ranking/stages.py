@@ -47,7 +47,8 @@ class Abandoned(Exception):
 class Stages:
     """One request's way through ranking."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_finish: Callable[[str], None]) -> None:
+        self._on_finish = on_finish
         self._budget = settings.FEED_RANKING_BUDGET_MS / 1000
         self._stage, self._began = "", time.perf_counter()
 
@@ -60,6 +61,7 @@ class Stages:
         _seconds_of(name).observe(spent)
         if spent > self._budget:
             raise Abandoned(name, "deadline")
+        self._on_finish(name)
 
     @contextmanager
     def optional_stage(self, name: str) -> Iterator[None]:

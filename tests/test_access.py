@@ -39,6 +39,7 @@ API = [
     ("POST", "/v1/reports", {**REASON, "user_id": "@owner"}, "400 201 201 201", SAME),
     ("GET", "/v1/notices", None, "200 200 200 200", SAME),
     ("POST", "/v1/users", {"handle": "new"}, "403 403 403 403", SAME),
+    ("GET", "/v1/users?q=owner", None, "200 200 200 200", SAME),
     ("GET", "/v1/users/@owner", None, "200 200 200 200", SAME),
     ("GET", "/v1/users/@suspended", None, "404 404 404 404", SAME),
     ("PATCH", "/v1/users/@owner", {"bio": "x"}, "200 403 403 403", SAME),
@@ -70,6 +71,8 @@ API = [
     ("GET", "/v1/status", None, "403 403 403 403", SAME),
     ("GET", "/metrics", None, "403 403 403 403", SAME),
 ]
+
+READABLE = ("/top", "/@owner", "/@bystander", "/posts/{post}", "/posts/{reply}", "/posts/{repost}")
 
 
 class Scene:
@@ -139,10 +142,22 @@ def test_the_pages(scene):
         home = browser.get("/")
         assert home.status_code == {"suspended": 403, "anonymous": 302}.get(role, 200)
         assert ("own words" in home.text) == (role not in scene.outsiders)
-        posted = browser.post("/", TEXT)
+        posted = browser.post("/compose", TEXT)
         assert posted.get("Location") == {"suspended": None, "anonymous": "/login?next=/"}.get(
             role, "/"
         )
+        for path in READABLE:
+            text = browser.get(path.format(**scene.ids)).text
+            assert ("own words" in text) == (role not in scene.outsiders), (role, path)
+        for action in ("like", "repost", "reply", "edit", "report") * (role != "owner"):
+            for fields in ({}, {"on": 1}, {"content": "x"}):
+                address = f"/posts/p_{post}/{action}"
+                text = browser.post(address, fields, headers={"HX-Request": "true"}).text
+                text += browser.post(address, fields).text + browser.get(address).text
+                assert role not in scene.outsiders or "own words" not in text, (role, action)
+        if role != "owner":
+            browser.post(f"/posts/p_{post}/delete")
+            assert scene.cast["owner"].view(scene.ids["post"])["content"] == SECRET
         for path in closed:
             assert browser.get(path).status_code == (403 if role == "suspended" else 302)
         assert browser.post("/logout").url == "/login"

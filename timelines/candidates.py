@@ -2,10 +2,12 @@
 
 from bisect import bisect_left
 from contextlib import suppress
+from enum import StrEnum
 from functools import partial
 
 from feedsite.ids import MAX_ID
 from feedsite.limits import Meter, call_metered
+from feedsite.packing import holds
 from feedsite.redis import Command, RedisUnavailable, link
 from graph.gate import Viewer
 from posts.loading import Reader
@@ -16,12 +18,24 @@ from timelines.store import TIMELINES, open_timeline, rebuild
 from timelines.streams import STREAMS, open_stream, shared_streams
 
 
-class Candidates:
-    __slots__ = ("_floor", "_runs", "reader")
+class Source(StrEnum):
+    TIMELINE = "timeline"
+    REBUILD = "rebuild"
+    OWN_STREAM = "own_stream"
+    PULLED_STREAM = "pulled_stream"
+    SQL = "sql"
 
-    def __init__(self, reader: Reader, runs: list[Run]) -> None:
+
+class Candidates:
+    __slots__ = ("_floor", "_runs", "_was_rebuilt", "reader", "source")
+
+    def __init__(self, reader: Reader, runs: list[Run], was_rebuilt: bool = False) -> None:
+        """The runs are the timeline, the reader's own stream, then the pulled streams."""
         self.reader = reader
         self._runs = runs
+        self._was_rebuilt = was_rebuilt
+        # The slowest that has been used.
+        self.source = Source.REBUILD if was_rebuilt else Source.TIMELINE
         # A merge is complete only as far down as its shallowest part.
         self._floor = max([run.floor for run in runs], default=MAX_ID)
 
@@ -34,7 +48,7 @@ class Candidates:
         ids = self._merge(count, before, lowest=max(self._floor, after + 1))
         if len(ids) < count and self._floor > after + 1:
             authors = list(self.reader.context.circle)
-            before = min(before, self._floor)
+            before, self.source = min(before, self._floor), Source.SQL
             ids += newest_by_authors(authors, count - len(ids), before=before, after=after)
         return ids
 
@@ -45,6 +59,16 @@ class Candidates:
             return ids, len(ids) == most or self._floor > 0
         ids = self.take(most, MAX_ID)
         return ids, len(ids) == most
+
+    def source_of(self, id_: int) -> Source:
+        held = [holds(run.ascending, id_) for run in self._runs]
+        if id_ < self._floor or not any(held):
+            return Source.SQL
+        if any(held[2:]):
+            return Source.PULLED_STREAM
+        if held[1]:
+            return Source.OWN_STREAM
+        return Source.REBUILD if self._was_rebuilt else Source.TIMELINE
 
     def _merge(self, count: int, before: int, lowest: int) -> list[int]:
         merged: list[int] = []
@@ -71,7 +95,7 @@ def gather_candidates(viewer: Viewer, meter: Meter | None) -> Candidates:
         return Candidates(Reader(viewer, [None, None]), [])
     timeline = open_timeline(cached_timeline, link.stamp, viewer.timeline_version)
     reader = Reader(viewer, own)
-    following = reader.context.following
+    following, was_rebuilt = reader.context.following, timeline is None
     with suppress(RedisUnavailable):
         timeline = timeline or rebuild(
             id_, viewer.timeline_version, partial(newest_by_authors, following)
@@ -79,5 +103,5 @@ def gather_candidates(viewer: Viewer, meter: Meter | None) -> Candidates:
         if timeline is not None:
             stream = open_stream(id_, viewer.stream_version, cached_stream)
             pulled = shared_streams(PULL_LIST.among(reader.context.circle, viewer.pull_version))
-            return Candidates(reader, [timeline, stream, *pulled])
+            return Candidates(reader, [timeline, stream, *pulled], was_rebuilt)
     return Candidates(reader, [])

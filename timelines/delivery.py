@@ -9,6 +9,7 @@ from prometheus_client import Counter
 from feedsite.database import execute, query, read_sql
 from graph.profiles import PROFILES
 from outbox.events import Message
+from outbox.journal import note
 from posts.models import Route
 from posts.records import POSTS
 from timelines.fanout import fan_out
@@ -37,6 +38,7 @@ def deliver_post(message: Message) -> Sequence[Message]:
     POSTS.warm([post_id])
     PROFILES.warm([facts.author_id])
     if (facts.route or _route(post_id, facts)) == Route.PULL:
+        note("It is in its author's stream, which followers merge in as they read.")
         return ()
     return fan_out(post_id, facts.author_id, facts.followers)
 
@@ -74,4 +76,6 @@ def _route(post_id: int, facts: _Facts) -> str | None:
     if not recorded:
         return _load_facts(post_id).route
     ROUTED.labels(decision.route, decision.reason).inc()
+    why = decision.reason.replace("_", " ")
+    note(f"Routed by {decision.route}: {why}, with an audience of {facts.followers:,}.")
     return decision.route

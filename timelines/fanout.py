@@ -11,6 +11,7 @@ from prometheus_client import Counter
 from feedsite.database import query, read_sql
 from feedsite.ids import MAX_ID
 from outbox.events import Message
+from outbox.journal import note
 from timelines import store
 
 PLAN = "fanout.plan"
@@ -57,6 +58,10 @@ def run_chunk(message: Message) -> Sequence[Message]:
         pushed = store.push(post_id, reader_ids)
         WRITES.labels("inserted").inc(pushed.inserted)
         WRITES.labels("duplicate").inc(pushed.duplicates)
+        note(
+            f"A chunk is done: {pushed.inserted:,} of its {len(reader_ids):,} timelines written."
+            " Only followers who have read lately have one."
+        )
     return ()
 
 

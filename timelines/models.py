@@ -16,3 +16,16 @@ class PulledAuthor(models.Model):
 
     def __str__(self) -> str:
         return f"pulled author {self.author_id}"
+
+
+class DemoPersona(models.Model):
+    """An account that the demo offers with one click. Only the demo's seeding makes one."""
+
+    account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="+")
+    role = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.role

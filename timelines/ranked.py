@@ -9,7 +9,7 @@ import msgspec
 from feedsite.cursors import seal
 from feedsite.errors import Invalid
 from feedsite.ids import POST
-from feedsite.limits import Meter, call_metered
+from feedsite.limits import call_metered
 from feedsite.packing import unpack_ids
 from feedsite.redis import RedisUnavailable
 from graph.gate import Viewer
@@ -19,12 +19,12 @@ from posts.presentation import PostView
 from ranking.pipeline import MAX_CANDIDATES, Ranked, rank
 from ranking.snapshots import fetch_command, open_snapshot, save_snapshot
 from ranking.stages import Abandoned, Stages
-from timelines.candidates import Candidates, gather_candidates
 from timelines.feed import FeedPage, first_page, later_page, poll_scope, walk_scope
 from timelines.places import PollPlace, RankedPlace, WalkPlace
 from timelines.settling import with_fresh_mark
 from timelines.shortlist import Contenders
 from timelines.sifting import sift_feed
+from timelines.trace import Trace
 
 RANKED = "ranked"
 # The snapshot has passed the rule once, so little of it is dropped later.
@@ -33,12 +33,11 @@ SPARE = 3
 ENOUGH = 0.95
 
 
-def first_ranked_page(viewer: Viewer, limit: int, explain: bool, meter: Meter | None) -> FeedPage:
-    viewer, stages = with_fresh_mark(viewer), Stages()
-    candidates: Candidates | None = None
+def first_ranked_page(viewer: Viewer, limit: int, explain: bool, trace: Trace) -> FeedPage:
+    viewer, stages = with_fresh_mark(viewer), Stages(trace.lap)
     try:
         with stages.stage("candidates"):
-            candidates = gather_candidates(viewer, meter)
+            candidates = trace.gather(viewer)
             ids, has_older = candidates.newest(MAX_CANDIDATES, ceil(MAX_CANDIDATES * ENOUGH))
             contenders = Contenders(candidates.reader, ids)
         with stages.stage("rule"):
@@ -47,26 +46,29 @@ def first_ranked_page(viewer: Viewer, limit: int, explain: bool, meter: Meter | 
         token = _save(viewer, snapshot) if len(shortlist.items.id) > limit else b""
     except Abandoned as abandoned:
         abandoned.count()
-        page = first_page(viewer, candidates or gather_candidates(viewer, None), limit)
+        page = first_page(viewer, limit, trace)
         return msgspec.structs.replace(page, degraded=True)
     shown = unpack_ids(snapshot.packed_ids)[:limit]
     # Candidates from SQL include undelivered posts, which a walk that lost its snapshot would lack.
     poll = PollPlace.of(viewer.settled_id, ids if candidates.is_cached else shown)
     place = RankedPlace(token, 0, ids[0] if ids else 0, ids[-1] if has_older else 0, poll)
+    trace.lap("snapshot")
     return _page(viewer, place, snapshot, contenders.present(shown), len(shown), explain)
 
 
 def later_ranked_page(
-    viewer: Viewer, place: RankedPlace, limit: int, explain: bool, meter: Meter | None
+    viewer: Viewer, place: RankedPlace, limit: int, explain: bool, trace: Trace
 ) -> FeedPage:
     snapshot, id_ = None, viewer.account_id
     with suppress(RedisUnavailable):
-        own, stored = call_metered(meter, ("MGET", *Reader.keys(id_)), fetch_command(id_))
+        own, stored = call_metered(
+            trace.take_meter(), ("MGET", *Reader.keys(id_)), fetch_command(id_)
+        )
         snapshot = open_snapshot(place.token, stored)
     if snapshot is None:
         # What was shown is lost with it. Starting again from its newest item skips nothing.
         Abandoned("snapshot", "lost").count()
-        page = later_page(viewer, WalkPlace(place.newest + 1, place.poll), limit, None)
+        page = later_page(viewer, WalkPlace(place.newest + 1, place.poll), limit, trace)
         return msgspec.structs.replace(page, degraded=True)
     if explain and snapshot.parts is None:
         raise Invalid("Ask for explain on the first page too.", field="explain")
@@ -77,7 +79,8 @@ def later_ranked_page(
         offset += count
         return list(order[offset - count : offset])
 
-    filled = fill_page(take, partial(sift_feed, Reader(viewer, own), ()), limit, 0, SPARE)
+    filled = fill_page(take, partial(sift_feed, Reader(viewer, own), trace, ()), limit, 0, SPARE)
+    trace.lap("rule")
     return _page(
         viewer, place, snapshot, filled.posts, place.offset + len(filled.examined), explain
     )

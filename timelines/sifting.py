@@ -8,10 +8,15 @@ from posts.presentation import PostView, present
 from posts.records import PostRecord
 from timelines.other_reposts import contested_among, find_repeats
 from timelines.rule import belonging_in_feed
+from timelines.trace import Trace
 
 
-def sift_feed(reader: Reader, skip: Collection[int], ids: list[int]) -> Iterator[PostView | None]:
+def sift_feed(
+    reader: Reader, trace: Trace, skip: Collection[int], ids: list[int]
+) -> Iterator[PostView | None]:
+    trace.lap("candidates")
     loaded = reader.load([id_ for id_ in ids if id_ not in skip] if skip else ids)
+    trace.lap("load")
     for item in judge(reader.context, loaded, ids):
         # One that is to be skipped may have been loaded all the same, as a repost's original.
         yield None if item is None or item.id in skip else present(item, loaded)

@@ -1,9 +1,13 @@
+from django.conf import settings
+
 from graph.erasure import ACCOUNT_DELETED
 from outbox.chores import every
 from outbox.events import BULK, FANOUT, subscribe
 from posts.removal import POST_DELETED
 from posts.writing import POST_CREATED
 from timelines.delivery import clean_up_post, deliver_post
+from timelines.demo import trickle
+from timelines.demo.personas import retire_personas
 from timelines.erasure import erase_feed
 from timelines.fanout import CHUNK, PLAN, plan_chunks, run_chunk
 from timelines.pull_list import prune_pull_list
@@ -18,3 +22,7 @@ subscribe("timeline keys", ACCOUNT_DELETED, erase_feed, BULK)
 
 every(1, record_settled_mark)
 every(3600, prune_pull_list)
+if settings.FEED_DEMO:
+    every(trickle.EVERY_SECONDS, trickle.act_once)
+else:
+    every(3600, retire_personas)

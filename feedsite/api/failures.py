@@ -17,6 +17,7 @@ from feedsite.errors import (
     TooLarge,
     Unauthenticated,
     database_unavailable,
+    server_failed,
 )
 
 logger = logging.getLogger(__name__)
@@ -55,7 +56,7 @@ def _as_refusal(error: Exception) -> Refusal:
         return database_unavailable()
     logger.error("API request failed", exc_info=error)
     got_request_exception.send(sender=None, request=None)
-    return _with_status(500, "server_error", "The server failed. Its log has the cause.")
+    return server_failed()
 
 
 def _with_status(status: int, code: str, message: str) -> Refusal:

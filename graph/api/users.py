@@ -5,7 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from feedsite.api.codec import answer
-from feedsite.api.inputs import Body, Text
+from feedsite.api.inputs import Body, Text, read_limit
+from feedsite.errors import Invalid
 from feedsite.limits import Activity, Meter, client_network
 from graph.accounts import create_account, no_such_user
 from graph.api.authentication import caller_of
@@ -13,7 +14,7 @@ from graph.api.endpoint import Endpoint
 from graph.editing import change_password, update_profile
 from graph.erasure import delete_account
 from graph.gate import NOBODY
-from graph.people import describe
+from graph.people import Lists, describe
 from graph.tokens import Scope, confirm_password
 
 
@@ -51,8 +52,16 @@ class UserEdit(Profile):
 
 
 class Users(PeopleEndpoint):
-    scopes = {"POST": Scope.ACCOUNT}
+    scopes = {"GET": Scope.READ, "POST": Scope.ACCOUNT}
     open_methods = ("POST",)
+
+    def get(self, request: Request) -> HttpResponse:
+        if not (text := request.query_params.get("q", "").strip()):
+            raise Invalid(
+                "q, a handle or a name to look for, is required.", code="required", field="q"
+            )
+        lists = Lists(self.caller.viewer, self.shows_external_ids)
+        return answer({"users": lists.named_like(text, read_limit(request))})
 
     def post(self, request: Request) -> HttpResponse:
         if not settings.FEED_OPEN_SIGNUP:

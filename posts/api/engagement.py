@@ -9,10 +9,8 @@ from feedsite.limits import Activity
 from graph.api.endpoint import Endpoint
 from graph.gate import Viewer
 from graph.tokens import Scope
-from posts.api.posts import post_id_in_path
 from posts.likes import like, unlike
-from posts.reading import view_own_write
-from posts.records import POSTS
+from posts.reading import original_id_of, post_id_in_path, view_own_write
 from posts.reposts import repost, undo_repost
 
 
@@ -25,9 +23,8 @@ class Mark(Endpoint):
         return answer(view_own_write(viewer, self.changes[0](viewer, post_id_in_path(post))))
 
     def delete(self, request: Request, post: str) -> HttpResponse:
-        viewer, item_id = self.caller.user_viewer, post_id_in_path(post)
-        item = POSTS.get_many([item_id], viewer.stale).get(item_id)
-        self.changes[1](viewer.account_id, (item and item.original_id) or item_id)
+        viewer = self.caller.user_viewer
+        self.changes[1](viewer.account_id, original_id_of(viewer, post_id_in_path(post)))
         return answer()
 
 

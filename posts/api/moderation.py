@@ -11,11 +11,12 @@ from feedsite.limits import Activity
 from graph.api.endpoint import Endpoint
 from graph.models import Account, Token
 from graph.tokens import Scope
-from posts.api.posts import PostId, post_id_in_path
+from posts.api.posts import PostId
 from posts.moderation import decisions
 from posts.moderation.notices import notice_page
 from posts.moderation.reasons import FOR_GOOD, Grounds
 from posts.moderation.reports import report_account, report_post
+from posts.reading import post_id_in_path
 
 
 class NewReport(Body):

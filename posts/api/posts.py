@@ -4,18 +4,16 @@ from rest_framework.request import Request
 
 from feedsite.api.codec import answer
 from feedsite.api.inputs import Body, Moment, ShortList, Text
-from feedsite.errors import Invalid, NotFound
+from feedsite.errors import Invalid
 from feedsite.ids import POST, parse_id
 from feedsite.paging import MAX_LIMIT
 from graph.api.endpoint import Endpoint
-from graph.gate import NOBODY
 from graph.tokens import Scope
 from posts.content import MAX_MEDIA_URLS
-from posts.models import Post
 from posts.reading import (
     author_page,
-    find_post,
-    no_such_post,
+    controlled_author,
+    post_id_in_path,
     reply_page,
     view_own_write,
     view_post,
@@ -23,12 +21,6 @@ from posts.reading import (
 )
 from posts.removal import delete_post
 from posts.writing import Draft, create_post, edit_post
-
-
-def post_id_in_path(text: str) -> int:
-    if post_id := parse_id(text, POST):
-        return post_id
-    raise NotFound("There is no such post. A post's id looks like p_123.")
 
 
 class PostId(serializers.Field[int, str, str, Body]):
@@ -77,25 +69,14 @@ class OnePost(Endpoint):
 
     def patch(self, request: Request, post: str) -> HttpResponse:
         post_id = post_id_in_path(post)
-        self._controlled_author(post_id)
+        controlled_author(self.caller.viewer, post_id)
         edit_post(post_id, **PostEdit.read(request))
         return answer(view_own_write(self.caller.viewer, post_id))
 
     def delete(self, request: Request, post: str) -> HttpResponse:
         post_id = post_id_in_path(post)
-        delete_post(post_id, self._controlled_author(post_id))
+        delete_post(post_id, controlled_author(self.caller.viewer, post_id))
         return answer()
-
-    def _controlled_author(self, post_id: int) -> int:
-        """Its author can delete even a post that was taken down."""
-        viewer = self.caller.viewer
-        live = Post.objects.filter(id=post_id, deleted_at=None)
-        for author_id in live.values_list("author_id", flat=True):
-            if viewer.account_id not in (author_id, NOBODY):
-                find_post(viewer, post_id)  # Someone who may not see it must not get a 403.
-            self.caller.require_control_of(author_id)
-            return author_id
-        raise no_such_post()
 
 
 class Replies(Endpoint):

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import msgspec
-from django.utils import timezone
 
 from feedsite.ids import POST, format_time
 from feedsite.paging import Page, Paging
@@ -11,7 +10,6 @@ from posts.models import Decision
 from posts.moderation.reasons import notice_of
 
 RECENT = timedelta(days=7)
-MAX_RECENT = 3
 
 
 class Notice(msgspec.Struct):
@@ -35,7 +33,5 @@ def notice_page(account_id: int, paging: Paging) -> Page[Notice]:
     return Page(notices, paging.next_cursor([decision.id for decision in decisions]))
 
 
-def recent_notices(account_id: int) -> list[Notice]:
-    newest = Decision.objects.filter(account_id=account_id).order_by("-id")[:MAX_RECENT]
-    since = timezone.now() - RECENT
-    return [as_notice(decision) for decision in newest if decision.created_at > since]
+def latest_notice(account_id: int) -> Notice:
+    return as_notice(Decision.objects.filter(account_id=account_id).latest("id"))

@@ -35,6 +35,8 @@ REASON_GROUPS = {
         "appeal": "an appeal was upheld",
     },
 }
+# What the pages offer to someone who reports.
+REPORT_REASONS = {"illegal": REASON_GROUPS["Legal"]["illegal"], **REASON_GROUPS["Site rules"]}
 _WORDING = {code: words for group in REASON_GROUPS.values() for code, words in group.items()}
 
 # An undoing speaks of the decision alone: the post may be deleted, or another suspension stand.

@@ -105,7 +105,7 @@ def test_pages_and_sign_up_are_limited(limit, reader, settings):
     settings.FEED_OPEN_SIGNUP = True
     browser = Client()
     browser.force_login(reader.account)
-    assert [browser.post("/", {"content": "x"}).status_code for _ in range(2)] == [302, 429]
+    assert [browser.post("/compose", {"content": "x"}).status_code for _ in range(2)] == [302, 429]
     assert browser.get("/").status_code == 429
     assert [Caller().send("POST", "/v1/users", {"handle": h}).status_code for h in "ab"] == [
         201,

@@ -76,7 +76,10 @@ class TestARunningDemo:
 
 def test_data_survives_every_way_of_stopping_and_nothing_is_left_running(shell):
     launcher = shell.launch("demo")
+    # By id, because the demo's members go on posting.
     curl = printed_curl(launcher)
+    posts = posts_from(curl)
+    curl = curl.replace("feed?limit=3", f"posts?ids={','.join(posts)}")
     posts = posts_from(curl)
     family = launcher.family()
     assert launcher.stop(signal.SIGINT) == 0
@@ -95,7 +98,7 @@ def test_data_survives_every_way_of_stopping_and_nothing_is_left_running(shell):
     assert all_end(family)
 
     launcher = shell.launch("up")
-    assert posts_from(curl) == posts
+    assert posts_from(curl) == posts != []
     family = launcher.family()
     assert launcher.stop(signal.SIGHUP) == 0
     assert alive(family) == []

@@ -8,7 +8,7 @@ from tests.oracle import expected_feed
 from tests.support.people import item_ids, join
 from tests.support.state import flush_redis, redis, redis_down, redis_keys, round_trips
 from tests.support.workers import drain
-from timelines import ranked
+from timelines import ranked, trace
 from timelines.candidates import Candidates
 
 
@@ -100,7 +100,7 @@ def test_an_undelivered_post_is_not_lost_between_a_cold_ranking_and_its_poll(rea
     reader.feed()
     late = author.post()
     with mock.patch.object(
-        ranked, "gather_candidates", lambda viewer, meter: Candidates(Reader.of(viewer), [])
+        trace, "gather_candidates", lambda viewer, meter: Candidates(Reader.of(viewer), [])
     ):
         own = reader.post()
         first = reader.feed(mode="ranked", limit=1)

@@ -10,6 +10,7 @@ from graph.tokens import Scope
 from timelines.feed import CHRONOLOGICAL, poll_feed
 from timelines.modes import read_feed
 from timelines.ranked import RANKED
+from timelines.trace import Trace
 
 
 class Feed(Endpoint):
@@ -33,6 +34,6 @@ class Feed(Endpoint):
                 "Send cursor for older posts or since for newer, not both.", field="since"
             )
         if since:
-            return answer(poll_feed(viewer, read_limit(request), since, self.meter))
+            return answer(poll_feed(viewer, read_limit(request), since, Trace(self.meter)))
         wishes = {"ranked": mode == RANKED, "explain": explain == "true"}
-        return answer(read_feed(viewer, read_limit(request), cursor, self.meter, **wishes))
+        return answer(read_feed(viewer, read_limit(request), cursor, Trace(self.meter), **wishes))

@@ -1,57 +1,64 @@
-"""The home page: the feed, under a form to post."""
+"""The feed, and the pill that says when it has more."""
 
-import uuid
-from typing import cast
+import secrets
+from functools import partial
 
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.http import HttpResponse
 
-from feedsite.errors import Invalid, Refusal
-from feedsite.limits import Activity, Meter
+from feedsite.errors import Invalid
+from feedsite.ids import USER
+from feedsite.limits import Activity
 from feedsite.paging import DEFAULT_LIMIT
-from graph.gate import viewer_for
-from posts.content import MAX_CONTENT_LENGTH
-from posts.moderation.notices import recent_notices
-from posts.writing import Draft, create_post
+from posts.moderation.notices import latest_notice
+from timelines.feed import poll_feed
 from timelines.modes import read_feed
+from timelines.pages.cards import cards
+from timelines.pages.hood import describe_read, watched_journey
+from timelines.pages.visit import Visit, page
+from timelines.suggestions import suggested_people
+from timelines.trace import Trace
+
+SUGGESTED_WHEN_EMPTY = 8
 
 
-@never_cache
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
-def home(request: HttpRequest) -> HttpResponse:
-    account_id = cast("int", request.user.pk)
-    # Browsers send a line break as two characters, but count it as one.
-    content = request.POST.get("content", "").replace("\r\n", "\n")
-    problem = None
-    if request.method == "POST":
-        try:
-            Meter(Activity.POST, account_id).charge()
-            create_post(viewer_for(account_id), Draft(content), request.POST.get("key"))
-            return redirect("home")
-        except Refusal as refusal:
-            problem = refusal
+@page("GET")
+def home(visit: Visit, ranked: bool) -> HttpResponse:
+    trace, cursor = Trace(visit.meter(Activity.READ)), visit.request.GET.get("cursor")
+    viewer = visit.viewer
+    trace.lap("gate")
+    # Always explained for those who may look, since a later page cannot start to be.
+    explain = ranked and visit.may_look_under_hood
     try:
-        page = read_feed(
-            viewer_for(account_id),
-            DEFAULT_LIMIT,
-            request.GET.get("cursor"),
-            Meter(Activity.READ, account_id),
-        )
+        feed = read_feed(viewer, DEFAULT_LIMIT, cursor, trace, ranked=ranked, explain=explain)
     except Invalid:
-        return redirect("home")
+        return visit.go(visit.request.path)
+    hood = describe_read(visit, feed, trace, ranked) if visit.hood_is_open else None
     context = {
-        "page": page,
-        "notices": recent_notices(account_id),
-        "content": content,
-        "problem": problem,
-        "max_length": MAX_CONTENT_LENGTH,
-        "key": uuid.uuid4(),  # So that a double click posts once.
+        "feed": feed,
+        "ranked": ranked,
+        "cards": cards(feed.posts, viewer.account_id, hood and hood.footnotes),
+        "next_cursor": feed.next_cursor,
+        "is_first": not cursor,
+        "hood": hood,
     }
-    response = render(
-        request, "timelines/home.html", context, status=problem.status if problem else 200
-    )
-    return problem.with_headers(response) if problem else response
+    if visit.in_place:
+        return visit.part("feed/items.html", context)
+    if not (cursor or feed.posts or feed.has_more):
+        context["people"] = suggested_people(visit.lists, SUGGESTED_WHEN_EMPTY)
+    context |= {"key": secrets.token_hex(16), "journey": watched_journey(visit)}
+    context["notice"] = partial(latest_notice, viewer.account_id)  # Called only if there is one.
+    return visit.show("feed/home.html", context)
+
+
+@page("GET")
+def new_posts(visit: Visit) -> HttpResponse:
+    """Always counts from the page's own cursor, so it keeps no state."""
+    query, own = visit.request.GET, f"{USER}{visit.account.id}"
+    trace = Trace(visit.meter(Activity.READ))
+    arrived = poll_feed(visit.viewer, DEFAULT_LIMIT, query.get("since", ""), trace)
+    # The reader's own are on the page already.
+    count = sum((post.reposted_by or post.author).user_id != own for post in arrived.posts)
+    label = f"{count}{'+' if count and arrived.has_more else ''}"
+    if label == query.get("shown", "0"):
+        return HttpResponse(status=204)
+    return visit.part("feed/pill.html", {"count": count, "label": label})

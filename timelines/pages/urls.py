@@ -1,10 +1,42 @@
-from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import path
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
 
-from timelines.pages.home import home
+from timelines.pages import entry, home, hood, people, settings, threads, writing
 
 urlpatterns = [
-    path("", home, name="home"),
-    path("login", LoginView.as_view(), name="login"),
+    path("", home.home, {"ranked": False}, name="home"),
+    path("top", home.home, {"ranked": True}, name="top"),
+    path("new", home.new_posts, name="new_posts"),
+    path("login", entry.LoginPage.as_view(), name="login"),
     path("logout", LogoutView.as_view(), name="logout"),
+    path("signup", entry.sign_up, name="sign_up"),
+    path("compose", writing.compose, name="compose"),
+    path("posts/<post>", threads.thread, name="thread"),
+    path("posts/<post>/like", threads.liking, name="like"),
+    path("posts/<post>/repost", threads.reposting, name="repost"),
+    path("posts/<post>/report", threads.report, name="report_post"),
+    path("posts/<post>/reply", writing.reply, name="reply"),
+    path("posts/<post>/edit", writing.edit, name="edit"),
+    path("posts/<post>/delete", writing.delete, name="delete"),
+    path("people", people.search, name="search"),
+    path("people/suggested", people.suggestions, name="suggestions"),
+    path("requests", people.requests, name="requests"),
+    path("notices", people.notices, name="notices"),
+    path("@<handle>", people.profile, name="profile"),
+    path("@<handle>/followers", people.connections, {"tab": "followers"}, name="followers"),
+    path("@<handle>/following", people.connections, {"tab": "following"}, name="following"),
+    path("@<handle>/report", people.report, name="report_account"),
+    path("@<handle>/<verb>", people.change, name="change"),
+    path("settings", settings.profile, name="settings"),
+    path("settings/privacy", settings.privacy, name="privacy"),
+    path("settings/appearance", settings.appearance, name="appearance"),
+    path("settings/password", settings.password, name="password"),
+    path("settings/blocks", settings.avoided, {"name": "blocks"}, name="blocks"),
+    path("settings/mutes", settings.avoided, {"name": "mutes"}, name="mutes"),
+    path("settings/muted-words", settings.muted_words, name="muted_words"),
+    path("settings/tokens", settings.tokens, name="tokens"),
+    path("settings/leave", settings.leave, name="leave"),
+    path("hood", hood.switch_hood, name="hood"),
+    path("hood/journey", hood.journey, name="journey"),
+    path("demo/", include("timelines.demo.urls")),
 ]

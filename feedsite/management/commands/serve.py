@@ -42,7 +42,7 @@ class Command(BaseCommand):
             until_stop_signal(),
             embedded_servers() as servers,
             # A database that is down must not keep the server from starting and saying so.
-            running_services({}, ["web"], web=web, wait=False) as services,
+            running_services({"FEED_DEMO": "off"}, ["web"], web=web, wait=False) as services,
         ):
             notify(f"Serving at {services.url} (workers: {workers}, threads each: {threads}).")
             supervise([*servers, *services.children.values()])

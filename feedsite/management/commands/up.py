@@ -28,6 +28,8 @@ class Command(BaseCommand):
     help = "Starts PostgreSQL and Redis, migrates, then runs web, worker and beat until Ctrl-C."
     requires_system_checks = []  # They run once the options have shaped the settings.
     default_directory_name = "data"
+    default_settings = {"FEED_HTTPS": "off"}
+    is_demo = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_port_option(parser)
@@ -62,8 +64,9 @@ class Command(BaseCommand):
         if settings.configured:
             raise CommandError("Run this through the `feedsite` command or manage.py.")
         os.environ["FEED_DATA_DIR"] = str(directory.path)
-        for name, default in {"FEED_HTTPS": "off", "SECRET_KEY": directory.secret_key}.items():
+        for name, default in {**self.default_settings, "SECRET_KEY": directory.secret_key}.items():
             os.environ[name] = os.environ.get(name) or default
+        os.environ["FEED_DEMO"] = "on" if self.is_demo else "off"
         django.setup()
         self.check()
 

@@ -4,7 +4,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from feedsite.errors import Refusal
 from graph.tokens import LOGIN_LIFETIME, Scope, issue_token
-from timelines.demo.seeding import ADMIN, READER, demo_password, ensure_community
+from timelines.demo.cast import ADMIN, READER, demo_password
+from timelines.demo.seeding import ensure_community
 
 
 class Command(BaseCommand):
@@ -20,7 +21,7 @@ class Command(BaseCommand):
             raise CommandError(refusal.message) from None
         token = issue_token(reader, list(Scope), LOGIN_LIFETIME).secret
         self.stdout.write(
-            f"Log in:  {READER} / {demo_password(READER)}  at {url}/\n"
+            f"Log in:  with one click, or as {READER} / {demo_password(READER)}  at {url}/\n"
             f"Admin:   {ADMIN} / {demo_password(ADMIN)}  at {url}/admin/\n\n"
             f"curl -H 'Authorization: Bearer {token}' '{url}/v1/feed?limit=3'"
         )

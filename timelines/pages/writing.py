@@ -1,0 +1,84 @@
+"""Posting, replying, editing and deleting."""
+
+import secrets
+
+from django.http import HttpResponse
+from django.urls import reverse
+
+from feedsite.limits import Activity
+from posts.reading import controlled_author, post_id_in_path, view_own_write, view_post
+from posts.removal import delete_post
+from posts.writing import Draft, create_post, edit_post
+from timelines.pages.cards import cards
+from timelines.pages.hood import watched_journey, watching_delivery
+from timelines.pages.threads import about_post, with_exact_counts
+from timelines.pages.visit import Visit, page
+
+
+@page("GET", "POST")
+def compose(visit: Visit) -> HttpResponse:
+    def submit() -> HttpResponse:
+        with watching_delivery(visit):
+            post_id = _create(visit, None)
+        if not visit.in_place:
+            return visit.go(reverse("home"), "Posted.")
+        card = _own_card(visit, post_id)
+        context = {"card": card, "key": secrets.token_hex(16), "journey": watched_journey(visit)}
+        return visit.part("posts/composed.html", context)
+
+    return visit.form("posts/compose.html", {"key": secrets.token_hex(16)}, submit, Activity.POST)
+
+
+@page("GET", "POST")
+def reply(visit: Visit, post: str) -> HttpResponse:
+    post_id = post_id_in_path(post)
+
+    def submit() -> HttpResponse:
+        reply_id = _create(visit, post_id)
+        if not visit.in_place:
+            return visit.go(reverse("thread", args=[post]), "Replied.")
+        return visit.part("posts/replied.html", {"card": _own_card(visit, reply_id)})
+
+    context = {**about_post(visit, post_id), "key": secrets.token_hex(16)}
+    return visit.form("posts/reply.html", context, submit, Activity.POST)
+
+
+@page("GET", "POST")
+def edit(visit: Visit, post: str) -> HttpResponse:
+    post_id = post_id_in_path(post)
+    controlled_author(visit.viewer, post_id)
+
+    def submit() -> HttpResponse:
+        edit_post(post_id, visit.sent("content"), visit.sent("media").split())
+        if not visit.in_place:
+            return visit.go(reverse("thread", args=[post]), "Saved.")
+        return HttpResponse(_own_card(visit, post_id))
+
+    context, shown = about_post(visit, post_id), view_post(visit.viewer, post_id)
+    values = {"content": shown.content, "media": " ".join(shown.media_urls)}
+    return visit.form("posts/edit.html", {**context, "values": values}, submit, Activity.POST)
+
+
+@page("GET", "POST")
+def delete(visit: Visit, post: str) -> HttpResponse:
+    post_id = post_id_in_path(post)
+    author_id = controlled_author(visit.viewer, post_id)
+
+    def submit() -> HttpResponse:
+        delete_post(post_id, author_id)
+        if visit.in_place:
+            return visit.part("parts/outcome.html", {"message": "Your post was deleted."})
+        return visit.go(reverse("home"), "Your post was deleted.")
+
+    return visit.form("posts/delete.html", about_post(visit, post_id), submit, Activity.POST)
+
+
+def _create(visit: Visit, reply_to: int | None) -> int:
+    draft = Draft(visit.sent("content"), visit.sent("media").split(), reply_to=reply_to)
+    # A double click posts once, and the same form with other words is another post.
+    key = f"form:{visit.sent('key')}:{draft.digest().hex()}" if visit.sent("key") else None
+    return create_post(visit.viewer, draft, key).post_id
+
+
+def _own_card(visit: Visit, post_id: int) -> str:
+    return cards([with_exact_counts(view_own_write(visit.viewer, post_id))], visit.account.id)

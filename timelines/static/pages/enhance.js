@@ -1,0 +1,82 @@
+// Small comforts on top of htmx. Every action also works without them.
+const on = (type, selector, handle) =>
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+
+function toast(text) {
+  const box = Object.assign(document.createElement("div"), { className: "toast" });
+  const close = Object.assign(document.createElement("button"), { className: "icon i-close" });
+  close.dataset.dismiss = "";
+  close.ariaLabel = "Dismiss";
+  box.append(Object.assign(document.createElement("p"), { textContent: text }), close);
+  document.getElementById("toasts").replaceChildren(box);
+}
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu === except;
+}
+
+function closeSlot(slot) {
+  slot.replaceChildren();
+  slot.parentElement.querySelector("footer a").focus();
+}
+
+const isBackground = (event) => "background" in event.detail.requestConfig.elt.dataset;
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (!isBackground(event)) document.querySelector("#toasts .toast")?.remove();
+  else if (document.hidden) event.preventDefault();
+});
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, (event) => {
+    if (!isBackground(event)) toast("The site cannot be reached. Check your connection and try again.");
+  });
+}
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { xhr } = event.detail;
+  // An error that is not ours, such as a proxy's page, must not replace what is being read.
+  if (xhr.status >= 400 && (isBackground(event) || !xhr.getResponseHeader("HX-Retarget"))) {
+    event.detail.shouldSwap = false;
+    if (!isBackground(event)) toast(`The site answered with error ${xhr.status}. Try again.`);
+  }
+});
+
+// A walk that lost its order, or an own post that was put on top, can bring an item twice.
+document.addEventListener("htmx:afterSwap", () => {
+  const seen = new Set();
+  for (const post of document.querySelectorAll("#posts > .post")) {
+    if (seen.has(post.id)) post.remove();
+    seen.add(post.id);
+  }
+});
+
+document.addEventListener("click", (event) => {
+  closeMenus(event.target.closest(".menu > summary")?.parentElement);
+});
+on("click", "[data-dismiss]", (button) => button.parentElement.remove());
+on("click", ".slot [data-cancel]", (link, event) => {
+  event.preventDefault();
+  closeSlot(link.closest(".slot"));
+});
+on("keydown", ".menu[open]", (menu, event) => {
+  if (event.key !== "Escape") return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});
+on("keydown", ".composer textarea", (field, event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.form.requestSubmit();
+});
+on("input", "textarea[data-limit]", (field) => {
+  // By code point, as the server counts. `maxlength` would count an emoji twice, and cut a paste.
+  const left = field.dataset.limit - [...field.value].length;
+  const room = field.form.querySelector(".room");
+  room.value = left <= 500 ? left : "";
+  room.classList.toggle("over", left < 0);
+});
+on("mouseover", "time:not([title])", (time) => {
+  time.title = new Date(time.dateTime).toLocaleString();
+});
