@@ -15,7 +15,7 @@ _package = Path(__file__).resolve().parent
 
 FEED_TIMELINE_SIZE = read_number("FEED_TIMELINE_SIZE", 500, lowest=2, highest=10_000)
 FEED_PULL_THRESHOLD = read_number("FEED_PULL_THRESHOLD", 10_000, lowest=0, highest=10**12)
-FEED_SCORER: str = env.str("FEED_SCORER", "") or "ranking.scoring.score"
+FEED_SCORER: str = env.str("FEED_SCORER", "")
 FEED_RANKING_BUDGET_MS = read_number("FEED_RANKING_BUDGET_MS", 150, lowest=1, highest=10_000)
 FEED_RATE_LIMITS = read_switch("FEED_RATE_LIMITS", True)
 FEED_RATES = {

@@ -14,6 +14,8 @@ class RankingConfig(AppConfig):
 
 
 def check_scorer(**_options: Any) -> list[checks.Error]:
+    if not settings.FEED_SCORER:
+        return []
     try:
         problem = None if callable(import_string(settings.FEED_SCORER)) else "it is not a function"
     except ImportError as error:

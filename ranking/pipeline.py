@@ -1,15 +1,14 @@
 """Features, then scoring, then diversity."""
 
 import time
-from functools import partial
 
 import msgspec
 from django.conf import settings
-from django.utils.module_loading import import_string
 
-from ranking.diversity import Order, diversify
+from ranking.diversity import diversify
 from ranking.features import Shortlist, features_of, load_relationships
-from ranking.scoring import Features, Scorer, Weights, score
+from ranking.scorer_pool import pool_for
+from ranking.scoring import Features, Parts, Weights, score
 from ranking.stages import Stages
 from ranking.weights import active_weights
 
@@ -27,24 +26,26 @@ class Ranked(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 def rank(stages: Stages, reader_id: int, shortlist: Shortlist, explain: bool) -> Ranked:
     """Raises Abandoned if a stage fails or passes its budget."""
-    with stages.optional_stage("features"):
+    with stages.optional():
         version, weights = active_weights()
         if not len(shortlist.items.id):
             return Ranked(b"", version, {} if explain else None)
         hours, author_ids = time.time() / 3600, set(shortlist.items.author_id.tolist())
         relationships = load_relationships(reader_id, author_ids, hours)
         items = features_of(reader_id, shortlist, relationships, hours)
-    scorer: Scorer = import_string(settings.FEED_SCORER)
-    ids = items.item_id.copy()  # Out of the scorer's reach.
-    work = partial(_order, stages, scorer, items, weights)
-    # Only a team's own scorer can hang, and so is worth the cost of another thread.
-    places, parts = work() if scorer is score else stages.run_apart(work)
-    reasons = {name: part[places].tolist() for name, part in parts.items()} if explain else None
-    return Ranked(ids[places].tobytes(), version, reasons)
+        stages.finish(then="scoring")
+        parts = _score(stages, items, weights)
+        stages.finish(then="diversity")
+        places, columns = diversify(items, parts, weights)
+        stages.finish()
+    reasons = {name: part[places].tolist() for name, part in columns.items()} if explain else None
+    return Ranked(items.item_id[places].tobytes(), version, reasons)
 
 
-def _order(stages: Stages, scorer: Scorer, items: Features, weights: Weights) -> Order:
-    with stages.optional_stage("scoring"):
-        parts = scorer(items, weights)
-    with stages.optional_stage("diversity"):
-        return diversify(items, parts, weights)
+def _score(stages: Stages, items: Features, weights: Weights) -> Parts:
+    if not settings.FEED_SCORER:
+        return score(items, weights)
+    pool = pool_for(settings.FEED_SCORER)
+    pool.await_first_start()
+    stages.begin("scoring")
+    return pool.score(items, weights, stages.budget)

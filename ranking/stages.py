@@ -1,24 +1,16 @@
 """Times each stage of ranking, and gives up on one that fails or passes its budget."""
 
 import logging
-import os
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager, suppress
-from functools import cache, partial
-from queue import SimpleQueue
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from functools import cache
 
 from django.conf import settings
 from prometheus_client import Counter, Histogram
 
 from feedsite.database import forget_dropped_connection
 from feedsite.postgres.patience import NoAnswer, waiting_at_most
-
-# A scorer that hangs keeps its thread, and no more.
-MAX_THREADS = 4
 
 SECONDS = Histogram(
     "feed_ranking_stage_seconds",
@@ -34,8 +26,6 @@ _seconds_of = cache(SECONDS.labels)
 
 logger = logging.getLogger(__name__)
 
-Result = TypeVar("Result")
-
 
 class Abandoned(Exception):
     """Ranking was given up. Takes the stage and the cause."""
@@ -45,86 +35,35 @@ class Abandoned(Exception):
 
 
 class Stages:
-    """One request's way through ranking."""
+    """One request's way through ranking. Each stage begins as the one before it ends."""
 
     def __init__(self, on_finish: Callable[[str], None]) -> None:
+        self.budget = settings.FEED_RANKING_BUDGET_MS / 1000
         self._on_finish = on_finish
-        self._budget = settings.FEED_RANKING_BUDGET_MS / 1000
-        self._stage, self._began = "", time.perf_counter()
+        self.begin("candidates")
 
-    @contextmanager
-    def stage(self, name: str) -> Iterator[None]:
-        """For what the chronological feed needs too, so that a failure is the request's."""
-        self._began, self._stage = time.perf_counter(), name
-        yield
+    def begin(self, name: str) -> None:
+        self._name, self._began = name, time.perf_counter()
+
+    def finish(self, then: str = "") -> None:
         spent = time.perf_counter() - self._began
-        _seconds_of(name).observe(spent)
-        if spent > self._budget:
-            raise Abandoned(name, "deadline")
-        self._on_finish(name)
+        _seconds_of(self._name).observe(spent)
+        self._on_finish(self._name)
+        if spent > self.budget:
+            raise Abandoned(self._name, "deadline")
+        self.begin(then)
 
     @contextmanager
-    def optional_stage(self, name: str) -> Iterator[None]:
+    def optional(self) -> Iterator[None]:
+        """For the stages that the chronological feed can do without."""
         try:
-            with self.stage(name), waiting_at_most(self._budget):
+            with waiting_at_most(self.budget):
                 yield
         except Abandoned:
             raise
-        except (Exception, SystemExit) as error:
+        except Exception as error:
             forget_dropped_connection()
             if isinstance(error.__cause__, NoAnswer):
-                raise Abandoned(name, "deadline") from None
-            logger.exception("Ranking failed in %s", name)
-            raise Abandoned(name, "error") from None
-
-    def run_apart(self, work: Callable[[], Result]) -> Result:
-        """For stages that may hang: they run in another thread, and are not waited for."""
-        self._began, self._stage = time.perf_counter(), "scoring"
-        future: Future[Result] | None = _threads.submit(work)
-        if future is None:
-            raise Abandoned("scoring", "busy")
-        while not future.done():
-            left = self._began + self._budget - time.perf_counter()
-            if left <= 0:
-                raise Abandoned(self._stage, "deadline")
-            with suppress(TimeoutError):
-                future.exception(left)
-        return future.result()
-
-
-class _Threads:
-    """Daemon threads with no queue: a ThreadPoolExecutor would wait at exit for a hung scorer."""
-
-    def __init__(self) -> None:
-        self.reset()
-
-    def reset(self) -> None:
-        self._idle: list[SimpleQueue[Any]] = []
-        self._unstarted = threading.Semaphore(MAX_THREADS)
-
-    def submit(self, work: Callable[[], Result]) -> Future[Result] | None:
-        try:
-            inbox = self._idle.pop()
-        except IndexError:
-            if not self._unstarted.acquire(blocking=False):
-                return None
-            inbox = SimpleQueue()
-            threading.Thread(target=self._serve, args=[inbox], name="ranking", daemon=True).start()
-        future: Future[Result] = Future()
-        inbox.put((work, future))
-        return future
-
-    def _serve(self, inbox: SimpleQueue[Any]) -> None:
-        while True:
-            work, future = inbox.get()
-            try:
-                forget_dropped_connection()
-                outcome = partial(future.set_result, work())
-            except BaseException as error:
-                outcome = partial(future.set_exception, error)
-            self._idle.append(inbox)  # First, so that the caller's next request finds it idle.
-            outcome()
-
-
-_threads = _Threads()
-os.register_at_fork(after_in_child=_threads.reset)
+                raise Abandoned(self._name, "deadline") from None
+            logger.exception("Ranking failed in %s", self._name)
+            raise Abandoned(self._name, "error") from None

@@ -1,6 +1,8 @@
 """Which version of the weights is in use."""
 
-from cachetools.func import ttl_cache
+from threading import Lock
+
+from cachetools import TTLCache, cached
 from django.db.models.functions import Now
 
 from ranking.models import WeightSet
@@ -14,7 +16,8 @@ def active_set() -> WeightSet | None:
     return WeightSet.objects.exclude(activated_at=None).order_by("-activated_at").first()
 
 
-@ttl_cache(ttl=REFRESH_SECONDS)
+# Not `ttl_cache`, whose callers would queue behind a query that hangs.
+@cached(TTLCache[object, tuple[int, Weights]](1, REFRESH_SECONDS), lock=Lock(), info=True)
 def active_weights() -> tuple[int, Weights]:
     """Version 0 is the weights that Feedsite comes with."""
     stored = active_set()

@@ -36,12 +36,12 @@ ENOUGH = 0.95
 def first_ranked_page(viewer: Viewer, limit: int, explain: bool, trace: Trace) -> FeedPage:
     viewer, stages = with_fresh_mark(viewer), Stages(trace.lap)
     try:
-        with stages.stage("candidates"):
-            candidates = trace.gather(viewer)
-            ids, has_older = candidates.newest(MAX_CANDIDATES, ceil(MAX_CANDIDATES * ENOUGH))
-            contenders = Contenders(candidates.reader, ids)
-        with stages.stage("rule"):
-            shortlist = contenders.shortlist()
+        candidates = trace.gather(viewer)
+        ids, has_older = candidates.newest(MAX_CANDIDATES, ceil(MAX_CANDIDATES * ENOUGH))
+        contenders = Contenders(candidates.reader, ids)
+        stages.finish(then="rule")
+        shortlist = contenders.shortlist()
+        stages.finish(then="features")
         snapshot = rank(stages, viewer.account_id, shortlist, explain)
         token = _save(viewer, snapshot) if len(shortlist.items.id) > limit else b""
     except Abandoned as abandoned:
@@ -53,7 +53,14 @@ def first_ranked_page(viewer: Viewer, limit: int, explain: bool, trace: Trace) -
     poll = PollPlace.of(viewer.settled_id, ids if candidates.is_cached else shown)
     place = RankedPlace(token, 0, ids[0] if ids else 0, ids[-1] if has_older else 0, poll)
     trace.lap("snapshot")
-    return _page(viewer, place, snapshot, contenders.present(shown), len(shown), explain)
+    page = _page(viewer, place, snapshot, contenders.present(shown), len(shown), explain)
+    if has_older and len(shown) < limit:
+        # The rule dropped nearly all of them, so the walk past the candidates begins on this page.
+        older = later_page(viewer, WalkPlace(place.oldest, poll), limit - len(shown), trace)
+        page.posts += older.posts
+        page.next_cursor, page.has_more = older.next_cursor, older.has_more
+        page.mode = RANKED if shown else older.mode
+    return page
 
 
 def later_ranked_page(

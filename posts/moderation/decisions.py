@@ -20,6 +20,7 @@ from graph.editing import set_suspension, update_profile
 from graph.models import Account
 from outbox.events import Message, emit
 from posts.counts import change_counts
+from posts.interactions import announce_interaction
 from posts.models import Action, Case, ClearedProfile, Decision, Post
 from posts.moderation.reasons import FOR_GOOD, Grounds, notice_of
 from posts.moderation.reports import reopen_case
@@ -194,6 +195,7 @@ def _set_taken_down(post: Post, is_down: bool) -> None:
     POSTS.invalidate([post.id])
     if post.deleted_at is None:
         change_counts("replies", [post.reply_to_id], -1 if is_down else +1)
+        announce_interaction(post.author_id, post.reply_to_id, post.id)
 
 
 def _lock(ruling: Ruling, account_id: int) -> Account:

@@ -4,7 +4,7 @@ SELECT CASE WHEN author.deleted_at IS NULL THEN author.id END,
        CASE
            WHEN item.id = post.id
                THEN (SELECT created_at FROM posts_like WHERE account_id = %(actor)s AND post_id = post.id)
-           WHEN item.deleted_at IS NULL THEN item.created_at
+           WHEN item.deleted_at IS NULL AND item.taken_down_at IS NULL THEN item.created_at
        END
 FROM posts_post AS post, posts_post AS item, graph_account AS author
 WHERE post.id = %(post)s AND item.id = %(item)s AND author.id = post.author_id

@@ -138,3 +138,11 @@ def test_the_parts_reproduce_each_score_and_the_scores_the_order(reader, author,
         ]
         assert post["score"] == pytest.approx(sum(post["score_parts"].values()))
     assert "score" not in top(reader)[0]
+
+
+def test_a_reply_that_is_taken_down_stops_counting(reader, author, service):
+    reply = author.reply(reader.post())
+    for decide, count in ((service.take_down, 0), (service.restore, 1)):
+        decide(reply)
+        drain()
+        assert Affinity.objects.count() == count

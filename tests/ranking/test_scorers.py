@@ -1,9 +1,9 @@
 import re
-import threading
 from pathlib import Path
 from unittest import mock
 
 import msgspec
+import psutil
 import pytest
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
@@ -13,11 +13,10 @@ from feedsite.launcher.waiting import wait_until
 from ranking import pipeline, stages
 from ranking.models import WeightSet
 from ranking.scoring import Weights
+from tests.launcher.shell import alive
 from tests.moderation.conftest import Staff
 from tests.support.people import item_ids
 from tests.support.state import another_connection, redis_down
-
-scorer = None
 
 
 @pytest.fixture
@@ -27,9 +26,11 @@ def posts(reader, author):
 
 
 @pytest.fixture
-def use(settings, monkeypatch):
-    settings.FEED_SCORER = f"{__name__}.scorer"
-    return lambda function: monkeypatch.setitem(globals(), "scorer", function)
+def order(reader, author, posts, settings):
+    """Tells the obedient scorer what to do."""
+    settings.FEED_SCORER = "tests.ranking.scorers.obedient"
+    assert reader.feed(mode="ranked")["mode"] == "ranked"
+    return lambda words: author.edit(posts[0], words)
 
 
 def assert_falls_back(reader, posts, stage, cause):
@@ -41,17 +42,12 @@ def assert_falls_back(reader, posts, stage, cause):
 
 
 @pytest.mark.parametrize(
-    ("broken", "stage"),
-    [
-        (mock.Mock(side_effect=RuntimeError), "scoring"),
-        (mock.Mock(side_effect=TimeoutError), "scoring"),
-        (lambda items, weights: None, "diversity"),
-        (lambda items, weights: {"short": [1.0]}, "diversity"),
-        (lambda items, weights: {"nan": [float("nan")] * len(items)}, "diversity"),
-    ],
+    ("words", "stage"),
+    [(words, "scoring") for words in ("raise", "cancel", "none", "crash")]
+    + [(words, "diversity") for words in ("short", "nan")],
 )
-def test_a_broken_scorer_gives_chronological_order(reader, posts, use, broken, stage):
-    use(broken)
+def test_a_broken_scorer_gives_chronological_order(reader, posts, order, words, stage):
+    order(words)
     assert_falls_back(reader, posts, stage, "error")
 
 
@@ -62,17 +58,19 @@ def test_failing_features_or_a_missing_redis_give_chronological_order(reader, po
         assert_falls_back(reader, posts, "snapshot", "error")
 
 
-def test_a_scorer_that_hangs_holds_a_few_threads_and_no_request(reader, posts, use, settings):
-    reader.feed()
-    settings.FEED_RANKING_BUDGET_MS, released = 400, threading.Event()
-    use(lambda items, weights: released.wait(30) and {"flat": [0] * len(items)})
-    try:
-        for _ in range(stages.MAX_THREADS):
-            assert_falls_back(reader, posts, "scoring", "deadline")
-        assert_falls_back(reader, posts, "scoring", "busy")
-    finally:
-        released.set()
-    assert any(reader.feed(mode="ranked")["mode"] == "ranked" for _ in range(200))
+@pytest.mark.parametrize("words", ["sleep", "spin"])
+def test_a_scorer_that_hangs_is_ended_and_replaced(reader, posts, order, settings, words):
+    def scorers():
+        return [
+            p for p in alive(psutil.Process().children()) if settings.FEED_SCORER in p.cmdline()
+        ]
+
+    before, settings.FEED_RANKING_BUDGET_MS = scorers(), 400
+    order(words)
+    assert_falls_back(reader, posts, "scoring", "deadline")
+    assert wait_until(lambda: len(alive(before)) == len(before) - 1, 5)
+    order("behave")
+    assert wait_until(lambda: reader.feed(mode="ranked")["mode"] == "ranked", 30)
 
 
 def test_the_example_in_the_docs(reader, author, settings, tmp_path, monkeypatch):

@@ -62,7 +62,8 @@ def test_past_the_candidates_the_walk_goes_on_to_the_true_end(reader, posts, mon
     later, pages = rest_of(reader, first, limit=limit)
     walked, expected = item_ids(first["posts"]) + later, expected_feed(reader.id)
     assert (set(walked[:5]), walked[5:]) == (set(expected[:5]), expected[5:])
-    assert (pages[-1]["mode"], pages[-1]["degraded"]) == ("chronological", False)
+    modes = [(page["mode"], page["degraded"]) for page in (first, *pages)]
+    assert modes[-1] == ("ranked" if limit > len(posts) else "chronological", False)
 
 
 def test_a_lost_snapshot_starts_again_chronologically_and_skips_nothing(reader, posts):
@@ -122,3 +123,13 @@ def test_a_full_timeline_gives_its_candidates_without_sql(reader, author, settin
         reader.feed(mode="ranked")
     # The gate and the relationships; the timeline, posts, authors and snapshot.
     assert (len([sql for sql in trips.sql if "weightset" not in sql]), len(trips.redis)) == (2, 4)
+
+
+@pytest.mark.parametrize(("most", "mode"), [(5, "chronological"), (10, "ranked")])
+def test_a_first_page_that_the_rule_leaves_short_is_filled(
+    reader, author, posts, monkeypatch, most, mode
+):
+    monkeypatch.setattr(ranked, "MAX_CANDIDATES", most)
+    reader.mute(author)
+    page = reader.feed(mode="ranked")
+    assert (item_ids(page["posts"]), page["mode"], page["has_more"]) == (posts[:3], mode, False)
