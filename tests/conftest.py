@@ -15,7 +15,7 @@ def test_database(django_test_environment, django_db_blocker):
     yield
     flush_redis()
     with django_db_blocker.unblock():
-        # The threads that ranking keeps have connections of their own.
+        # Threads that the tests started may still hold connections.
         execute(
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
             " WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename = user"

@@ -25,7 +25,8 @@ class Stencil:
         """Escapes every text that is not marked safe."""
         pieces, names = self._cut.get(shape) or self._cut_for(shape, texts)
         filled = {
-            name: text if type(text) is SafeString else escape(text) for name, text in texts.items()
+            name: text if type(text) is SafeString or text.isidentifier() else escape(text)
+            for name, text in texts.items()
         }
         pieces = pieces.copy()
         pieces[1::2] = map(filled.__getitem__, names)
