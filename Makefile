@@ -4,7 +4,7 @@ BIN := .venv/bin
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test lint bench chaos lock
 
 demo: .venv/product-installed
 	@$(BIN)/feedsite demo $(ARGS)
@@ -22,6 +22,9 @@ lint: .venv/dev-installed
 
 bench: .venv/dev-installed
 	$(BIN)/python -m bench $(ARGS)
+
+chaos: .venv/dev-installed
+	$(BIN)/python -m chaos $(ARGS)
 
 # Keeps the locked versions where it can; ARGS=--upgrade moves them.
 lock: | $(BIN)/pip

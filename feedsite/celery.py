@@ -3,8 +3,11 @@
 import atexit
 import os
 from contextlib import ExitStack
+from typing import Any
 
+import kombu
 from celery import Celery, signals
+from celery.app.amqp import AMQP
 from django.conf import settings
 
 from feedsite.launcher.embedded import embedded_servers
@@ -12,7 +15,19 @@ from feedsite.launcher.reporting import plain_errors
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 
-app = Celery("feedsite")
+
+class Connection(kombu.Connection):
+    def ensure_connection(self, *args: Any, **options: Any) -> "Connection":
+        """Left to itself, a worker would wait up to 30 seconds after the broker is back."""
+        super().ensure_connection(*args, **{"interval_start": 1, "interval_max": 2, **options})
+        return self
+
+
+class Amqp(AMQP):
+    Connection = Connection
+
+
+app = Celery("feedsite", amqp=Amqp)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
@@ -21,6 +36,11 @@ app.autodiscover_tasks()
 def refuse_bad_settings(**_: object) -> None:
     with plain_errors():
         settings.INSTALLED_APPS  # noqa: B018 (loads the settings)
+
+
+@signals.setup_logging.connect
+def keep_our_logging(**_: object) -> None:
+    """Having a receiver is what stops Celery from replacing the settings' handlers."""
 
 
 @signals.celeryd_init.connect

@@ -1,21 +1,28 @@
-"""The id that ties a request to the outbox rows, and the work, that follow from it."""
+"""The id that ties a request to its log lines, its outbox rows, and the work that follows."""
 
-import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
 from contextvars import ContextVar
 
 _current: ContextVar[str] = ContextVar("correlation_id", default="")
 
 
 def correlation_id() -> str:
-    return _current.get() or secrets.token_hex(16)
+    """Empty outside a request or an outbox row."""
+    return _current.get()
 
 
-@contextmanager
-def correlated(identifier: str) -> Iterator[None]:
-    previous = _current.set(identifier)
-    try:
-        yield
-    finally:
-        _current.reset(previous)
+def new_correlation_id() -> str:
+    return os.urandom(16).hex()
+
+
+class Correlated:
+    __slots__ = ("_identifier", "_previous")
+
+    def __init__(self, identifier: str) -> None:
+        self._identifier = identifier
+
+    def __enter__(self) -> None:
+        self._previous = _current.set(self._identifier)
+
+    def __exit__(self, *error: object) -> None:
+        _current.reset(self._previous)

@@ -1,6 +1,7 @@
 """Names of Redis keys."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 from django.conf import settings
 
@@ -14,10 +15,17 @@ def key_prefix() -> str:
     return f"{settings.FEED_REDIS_PREFIX}:{FORMAT_VERSION}:"
 
 
+def family_of(key: bytes) -> str:
+    """The letter of its kind, or an empty string for a key of any other shape."""
+    shape = rf"{re.escape(key_prefix())}\{{\d+\}}([a-z])"
+    return match[1] if (match := re.match(shape, key.decode(errors="replace"))) else ""
+
+
 class KeyFamily:
     """One kind of key, with one key for each owner."""
 
     def __init__(self, letter: str) -> None:
+        self.pattern = re.sub(r"[][*?\\]", r"\\\g<0>", key_prefix()) + f"{{*}}{letter}*"
         prefix = key_prefix().replace("%", "%%")
         self._templates = [f"{prefix}{{{shard}}}{letter}%d".encode() for shard in range(SHARDS)]
 
@@ -27,3 +35,7 @@ class KeyFamily:
     def of_each(self, owner_ids: Iterable[int]) -> list[bytes]:
         templates = self._templates
         return [templates[owner_id % SHARDS] % owner_id for owner_id in owner_ids]
+
+    @staticmethod
+    def owners(keys: Iterable[bytes]) -> Iterator[int]:
+        return (int(key.rpartition(b"}")[2][1:]) for key in keys)

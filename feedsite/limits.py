@@ -3,8 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from hashlib import blake2b
 from ipaddress import IPv6Address, ip_address, ip_network
+from math import ceil
 from typing import Any
 
 from django.conf import settings
@@ -37,11 +37,6 @@ class Meter:
     activity: Activity
     owner_id: int
 
-    @classmethod
-    def named(cls, activity: Activity, name: str) -> "Meter":
-        digest = blake2b(name.encode(errors="replace"), digest_size=7).digest()
-        return cls(activity, int.from_bytes(digest))
-
     def charge(self) -> None:
         """Without Redis this lets the caller through: an outage must not stop the site."""
         with suppress(RedisUnavailable):
@@ -55,17 +50,17 @@ class Meter:
         allowed, seconds = settings.FEED_RATES[self.activity]
         used, _, *replies = link.call_many(("INCR", key), ("EXPIRE", key, seconds, "NX"), *commands)
         if used > allowed:
-            wait = max(1, -(-link.call("PTTL", key) // 1000))
-            raise RateLimited(
-                f"The {self.activity.replace('_', ' ')} limit is {allowed} in {_in_words(seconds)}."
-                f" Try again in {_in_words(wait)}.",
-                retry_after=wait,
-            )
+            raise over_the_limit(self.activity, link.call("PTTL", key) / 1000)
         return replies
 
-    def reset(self) -> None:
-        with suppress(RedisUnavailable):
-            link.call("DEL", COUNTERS[self.activity].of(self.owner_id))
+
+def over_the_limit(activity: Activity, seconds_left: float) -> RateLimited:
+    (allowed, seconds), wait = settings.FEED_RATES[activity], max(1, ceil(seconds_left))
+    return RateLimited(
+        f"The {activity.replace('_', ' ')} limit is {allowed} in {_in_words(seconds)}."
+        f" Try again in {_in_words(wait)}.",
+        retry_after=wait,
+    )
 
 
 def _in_words(seconds: int) -> str:

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
 from feedsite.database import DATABASE_OUTAGES, query
+from feedsite.postgres.patience import Deadline
 from feedsite.proxies import Handler
 from feedsite.redis import RedisUnavailable, link
+
+PROBE_SECONDS = 1
 
 
 def probe_middleware(get_response: Handler) -> Handler:
@@ -20,12 +23,17 @@ def probe_middleware(get_response: Handler) -> Handler:
     return middleware
 
 
+def servers_up() -> dict[str, bool]:
+    with Deadline(PROBE_SECONDS):
+        postgres = _answers(lambda: query("SELECT 1"))
+    return {"postgres": postgres, "redis": _answers(lambda: link.call("PING"))}
+
+
 def _readiness() -> JsonResponse:
-    postgres = _answers(lambda: query("SELECT 1"))
-    redis = _answers(lambda: link.call("PING"))
-    # Feeds are served without Redis, so its loss must not take this process out of rotation.
-    body = {"ready": postgres, "postgres": postgres, "redis": redis}
-    return JsonResponse(body, status=200 if postgres else 503)
+    up = servers_up()
+    # Feeds are served with either, so the loss of one must not take this process out of rotation.
+    body = {"ready": any(up.values()), **up}
+    return JsonResponse(body, status=200 if body["ready"] else 503)
 
 
 def _answers(ask: Callable[[], object]) -> bool:

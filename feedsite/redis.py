@@ -5,39 +5,43 @@ changed in place therefore carry the stamp they were made under, and any other s
 """
 
 import hashlib
-import logging
 import os
 import random
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
 import hiredis
 from django_redis import get_redis_connection
-from redis import exceptions
+from redis import Redis, exceptions
 from redis.connection import AbstractConnection
+
+from feedsite.breaker import Breaker
+from feedsite.tracing import inner_span, is_in_span
 
 STAMP_BYTES = 8
 # A replication id can change under a live connection, and stamps that differ evict each other.
 STAMP_REFRESH_SECONDS = 60
-# After a failure, how long a thread goes without Redis rather than wait for it again.
-REST_SECONDS = 2
 # Enough for the 500 posts of a ranked page in one read.
 READ_BYTES = 2**18
 
 Argument = bytes | str | int | float
 Command = tuple[Argument, ...]
 
-logger = logging.getLogger(__name__)
+BREAKER = Breaker("Redis")
 
-_REFUSED_FOR_NOW = (exceptions.OutOfMemoryError, exceptions.ReadOnlyError)
-_REFUSAL_CODES = ("OOM", "READONLY", "BUSY", "MISCONF", "MASTERDOWN", "NOREPLICAS")
+_REFUSAL_CODES = ("READONLY", "BUSY", "MISCONF", "MASTERDOWN", "NOREPLICAS")
 
 
 class RedisUnavailable(Exception):
     """Redis is down, hung or refusing writes. A command that raised this may still have run."""
+
+
+class RedisFull(RedisUnavailable):
+    """It has reached `maxmemory` and can evict nothing. Reading and deleting still work."""
 
 
 class Link(threading.local):
@@ -50,7 +54,6 @@ class Link(threading.local):
         self._connection: AbstractConnection | None = None
         self._stamp = b""
         self._stamped_at = 0.0
-        self._resting_until = 0.0
 
     @property
     def stamp(self) -> bytes:
@@ -64,9 +67,15 @@ class Link(threading.local):
 
     def call_many(self, *commands: Command) -> list[Any]:
         """One round trip."""
+        if BREAKER.is_open:
+            raise RedisUnavailable("Redis has not come back yet.")
+        if is_in_span():
+            with inner_span(f"redis {commands[-1][0]!s}"):
+                return self._call_many(commands)
+        return self._call_many(commands)
+
+    def _call_many(self, commands: Sequence[Command]) -> list[Any]:
         now = time.monotonic()
-        if now < self._resting_until:
-            raise RedisUnavailable("Redis failed a moment ago")
         try:
             if self._connection is not None:
                 try:
@@ -79,17 +88,24 @@ class Link(threading.local):
             )
             return self._ask(connection, commands, now)
         except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
-            logger.warning("Redis is unavailable: %s", error)
             self.reset()
-            self._resting_until = time.monotonic() + REST_SECONDS
+            BREAKER.trip(error, partial(_answers, get_redis_connection()))
             raise RedisUnavailable(str(error)) from error
         except exceptions.ResponseError as error:
-            if isinstance(error, _REFUSED_FOR_NOW) or str(error).startswith(_REFUSAL_CODES):
+            if isinstance(error, exceptions.OutOfMemoryError) or str(error).startswith("OOM"):
+                raise RedisFull(str(error)) from error
+            if isinstance(error, exceptions.ReadOnlyError) or str(error).startswith(_REFUSAL_CODES):
                 raise RedisUnavailable(str(error)) from error
             raise
         except BaseException:
             self.reset()  # redis-py would reconnect by itself, under the old stamp.
             raise
+
+    def scan(self, pattern: str) -> Iterator[bytes]:
+        cursor = b""
+        while cursor != b"0":
+            cursor, keys = self.call("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
+            yield from keys
 
     def info(self, section: str) -> dict[str, str]:
         return _parse_info(self.call("INFO", section))
@@ -103,6 +119,13 @@ class Link(threading.local):
             self._stamp = hashlib.blake2b(history, digest_size=STAMP_BYTES).digest()
             self._stamped_at = now
         return _exchange(connection, commands)
+
+
+def _answers(client: Redis) -> bool:
+    try:
+        return bool(client.ping())
+    except exceptions.RedisError:
+        return False
 
 
 def _exchange(connection: Any, commands: Sequence[Command]) -> list[Any]:

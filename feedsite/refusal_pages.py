@@ -22,6 +22,8 @@ TITLES = {
 
 class RefusalPageMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DATABASE_OUTAGES):
+            error = database_unavailable()
         return refusal_page(request, error) if isinstance(error, Refusal) else None
 
 

@@ -17,6 +17,9 @@ FEED_TIMELINE_SIZE = read_number("FEED_TIMELINE_SIZE", 500, lowest=2, highest=10
 FEED_PULL_THRESHOLD = read_number("FEED_PULL_THRESHOLD", 10_000, lowest=0, highest=10**12)
 FEED_SCORER: str = env.str("FEED_SCORER", "")
 FEED_RANKING_BUDGET_MS = read_number("FEED_RANKING_BUDGET_MS", 150, lowest=1, highest=10_000)
+FEED_DATABASE_TIMEOUT = read_number("FEED_DATABASE_TIMEOUT", 4, lowest=1, highest=3600)
+FEED_SQL_FEED_LIMIT = read_number("FEED_SQL_FEED_LIMIT", 8, lowest=1, highest=1000)
+FEED_TRACING = any(env.str(f"OTEL_EXPORTER_OTLP_{kind}ENDPOINT", "") for kind in ("", "TRACES_"))
 FEED_RATE_LIMITS = read_switch("FEED_RATE_LIMITS", True)
 FEED_RATES = {
     activity: read_rate(f"FEED_RATE_{activity.upper()}", default)
@@ -70,6 +73,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "feedsite.request_scope.request_scope_middleware",
     "feedsite.proxies.trusted_proxy_middleware",
     "feedsite.probes.probe_middleware",
     "django.middleware.security.SecurityMiddleware",
@@ -77,6 +81,7 @@ MIDDLEWARE = [
     "feedsite.api.middleware.api_middleware",
     "django_prometheus.middleware.PrometheusBeforeMiddleware",
     "feedsite.page_policy.page_policy_middleware",
+    "timelines.pages.outage.cached_page_middleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -119,7 +124,7 @@ DATABASES = {
         "ENGINE": "feedsite.postgres",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
-            "connect_timeout": 5,
+            "connect_timeout": 2,
             "server_side_binding": True,
             "prepare_threshold": 2,
             **_database.get("OPTIONS", {}),
@@ -149,6 +154,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 SESSION_ENGINE = "graph.sessions"
 CSRF_FAILURE_VIEW = "feedsite.refusal_pages.stale_form_page"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
@@ -193,8 +199,18 @@ CELERY_DB_REUSE_MAX = 10**9
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "formatters": {"json": {"()": "feedsite.logs.Formatter"}},
+    # Django logs every 503 as an error, and the breaker has already said it once.
+    "filters": {
+        "failures": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: bool(record.exc_info),
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR", "filters": ["failures"]},
+    },
 }

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from feedsite.keys import KeyFamily
-from feedsite.packing import ID_BYTES, pack_ids
+from feedsite.packing import ID_BYTES, pack_ids, unpack_ids
 from feedsite.redis import RedisUnavailable, jittered, link
 
 TTL_SECONDS = 24 * 3600
@@ -24,6 +24,12 @@ class VersionedCache(Generic[Value]):
         self.keys = keys
         self._decode = msgspec.msgpack.Decoder(shape).decode
         self._load = load
+
+    def peek(self, cached: bytes | None) -> tuple[int, Value] | None:
+        """Whichever version Redis held, and its value."""
+        return (
+            (unpack_ids(cached[:ID_BYTES])[0], self._decode(cached[ID_BYTES:])) if cached else None
+        )
 
     def open(self, owner_id: int, version: int, cached: bytes | None) -> Value:
         """Takes what Redis held under the owner's key, which callers fetch along with others."""

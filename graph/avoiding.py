@@ -7,6 +7,7 @@ from graph.accounts import lock_accounts, lock_living
 from graph.context import renew_contexts
 from graph.follows import end_follows, end_requests
 from graph.models import Block, Mute
+from graph.seals import void_passes
 
 # Every feed read carries the reader's lists.
 MAX_EACH = 10_000
@@ -18,6 +19,7 @@ def block(owner_id: int, target_id: int) -> None:
         both_ways = [(owner_id, target_id), (target_id, owner_id)]
         end_requests(both_ways)
         end_follows(both_ways)
+        void_passes(owner_id, target_id)
         renew_contexts([owner_id, target_id])
 
 
@@ -30,6 +32,7 @@ def unblock(owner_id: int, target_id: int) -> None:
 @transaction.atomic
 def mute(owner_id: int, target_id: int) -> None:
     if _add(Mute, owner_id, target_id):
+        void_passes(owner_id)
         renew_contexts([owner_id])
 
 

@@ -9,6 +9,7 @@ from graph.accounts import check_password_strength, check_profile, lock_living, 
 from graph.handles import clean_handle
 from graph.models import Account, Token
 from graph.profiles import PROFILES
+from graph.seals import void_passes
 
 
 class ProfileChanges(TypedDict, total=False):
@@ -30,6 +31,8 @@ def update_profile(account_id: int, **changes: Unpack[ProfileChanges]) -> None:
     with naming_conflicts():
         Account.objects.filter(id=account_id).update(**changes, is_placeholder=False)
     PROFILES.invalidate([account_id])
+    if "handle" in changes:
+        void_passes(account_id)  # A service key may have named the account by it.
 
 
 def change_password(account_id: int, password: str, *, keep_token_id: int | None = None) -> None:
@@ -45,11 +48,13 @@ def change_password(account_id: int, password: str, *, keep_token_id: int | None
         if keep_token_id is not None:
             tokens.filter(id=keep_token_id).update(credential=account.credential)
         tokens.exclude(credential=account.credential).delete()
+        void_passes(account_id)
 
 
 def set_suspension(account_id: int, until: datetime | None, notice: str) -> None:
     """Call this with the account locked. Moderation decides, and records, when."""
     Account.objects.filter(id=account_id).update(suspended_until=until, suspension_notice=notice)
+    void_passes(account_id)
     PROFILES.invalidate([account_id])
 
 

@@ -17,6 +17,7 @@ from graph.context import CONTEXTS, renew_contexts
 from graph.follows import end_follows
 from graph.models import Account, Block, Follow, FollowRequest, Mute, MutedWord, Token
 from graph.profiles import PROFILES
+from graph.seals import void_passes
 from outbox.events import Message, emit
 
 ACCOUNT_DELETED = "account.deleted"
@@ -46,6 +47,7 @@ def delete_account(account_id: int) -> None:
     account.groups.clear()
     MutedWord.objects.filter(account_id=account_id).delete()
     PROFILES.invalidate([account_id])
+    void_passes(account_id)
     emit(Message(ACCOUNT_DELETED, account_id))
 
 

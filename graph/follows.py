@@ -8,6 +8,7 @@ from feedsite.database import execute, id_array, query, read_sql
 from feedsite.errors import Forbidden, Invalid, NotFound
 from graph.accounts import Locked, lock_accounts, lock_living
 from graph.models import FollowRequest
+from graph.seals import void_passes
 
 MAX_FOLLOWING = 10_000
 
@@ -45,6 +46,7 @@ def unfollow(follower_id: int, followee_id: int) -> None:
     lock_accounts([follower_id, followee_id])
     end_requests([(follower_id, followee_id)])
     end_follows([(follower_id, followee_id)])
+    void_passes(follower_id)
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ import msgspec
 
 from feedsite.database import KeptQuery, Row, read_sql
 from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
+from feedsite.postgres.patience import Deadline
 from graph.accounts import no_such_user
 from graph.logins import suspended
 from graph.references import Reference
@@ -18,6 +19,8 @@ from outbox.invalidation import MAX_REPORTED, StaleKeys
 
 # The account id of a service key that acts as no one.
 NOBODY = 0
+# It waits for no lock and reads a few rows, so a longer silence means an outage.
+DEADLINE_SECONDS = 1.5
 
 
 def _statement(account_condition: str) -> KeptQuery:
@@ -90,10 +93,11 @@ class Caller(msgspec.Struct, frozen=True):
 
 def admit(secret: str, act_as: Reference | None = None) -> Caller:
     digest = digest_of(secret)
-    if act_as is None:
-        (row,) = _AS_TOKEN_OWNER({"digest": digest})
-    else:
-        (row,) = _AS_NAMED[act_as.column]({"digest": digest, "named": act_as.value})
+    with Deadline(DEADLINE_SECONDS):
+        if act_as is None:
+            (row,) = _AS_TOKEN_OWNER({"digest": digest})
+        else:
+            (row,) = _AS_NAMED[act_as.column]({"digest": digest, "named": act_as.value})
     token_id, is_service, scopes, has_present_credential, suspension_notice = row[:5]
     if token_id is None or not (is_service or has_present_credential or act_as):
         raise Unauthenticated("The token is unknown, expired or revoked.", code="invalid_token")

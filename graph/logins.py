@@ -9,11 +9,11 @@ from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from feedsite.database import KeptQuery
-from feedsite.errors import Forbidden, Unavailable
-from feedsite.limits import Activity, Meter, client_network
-from feedsite.redis import RedisUnavailable
+from feedsite.database import DATABASE_OUTAGES, KeptQuery
+from feedsite.errors import Forbidden, database_unavailable
+from feedsite.limits import Activity, client_network
 from feedsite.refusal_pages import refusal_page
+from graph.attempts import AttemptMeter
 from graph.handles import fold_handle
 from graph.models import Account
 from graph.tokens import PRUNE_SIZE
@@ -42,15 +42,12 @@ class LimitedBackend(ModelBackend):
     ) -> Account | None:
         """With no request, as for a team's backend that logs many people in, no address counts."""
         handle, network = fold_handle(username or ""), request and client_network(request)
-        failures = Meter.named(Activity.LOGIN, f"{handle} {network}")
-        meters = [failures, Meter.named(Activity.LOGIN_HANDLE, handle)]
+        failures = AttemptMeter(Activity.LOGIN, f"{handle} {network}")
+        meters = [failures, AttemptMeter(Activity.LOGIN_HANDLE, handle)]
         if network is not None:
-            meters.insert(1, Meter.named(Activity.LOGIN_ADDRESS, str(network)))
-        try:
-            for meter in meters:  # Before the check, so that guesses sent together all count.
-                meter.charge_along()
-        except RedisUnavailable:
-            raise Unavailable("Logging in is paused while attempts cannot be counted.") from None
+            meters.insert(1, AttemptMeter(Activity.LOGIN_ADDRESS, str(network)))
+        for meter in meters:  # Before the check, so that guesses sent together all count.
+            meter.charge()
         account = super().authenticate(request, username, password)
         if account is not None:
             failures.reset()
@@ -71,8 +68,11 @@ class SuspensionMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         account, match = request.user, request.resolver_match
         is_leaving = match is not None and match.url_name == "logout"
-        if isinstance(account, Account) and account.is_suspended and not is_leaving:
-            return refusal_page(request, suspended(account.suspension_notice))
+        try:
+            if isinstance(account, Account) and account.is_suspended and not is_leaving:
+                return refusal_page(request, suspended(account.suspension_notice))
+        except DATABASE_OUTAGES:
+            return refusal_page(request, database_unavailable())
         return None
 
 

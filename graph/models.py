@@ -5,13 +5,14 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import RegexValidator
-from django.db import models
+from django.db import models, transaction
 from django.db.models import F, Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from feedsite.ids import NewId, creation_time_field
 from graph.handles import HANDLE_PATTERN, HANDLE_RULE, clean_handle, fold_handle
+from graph.seals import void_passes
 
 
 class AccountManager(BaseUserManager["Account"]):
@@ -92,7 +93,10 @@ class Account(AbstractBaseUser, PermissionsMixin):
         # Django's password forms save every field, which would put back old counts and versions.
         if not self._state.adding:
             options.setdefault("update_fields", ["password", "credential"])
-        super().save(**options)
+        with transaction.atomic():
+            if "credential" in (options.get("update_fields") or ()):
+                void_passes(self.id)
+            super().save(**options)
 
     def set_password(self, raw_password: str | None) -> None:
         super().set_password(raw_password)
@@ -195,6 +199,20 @@ class Token(models.Model):
         return self.name or f"token {self.pk}"
 
 
+class Attempts(models.Model):
+    """Logins or sign-ups in one window, by a hash of what they have in common."""
+
+    digest = models.BinaryField(primary_key=True)
+    count = models.IntegerField()
+    window_ends = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.count} attempts"
+
+
 class SharedState(models.Model):
     """The one row of values that every feed read needs, so the gate brings them along."""
 
@@ -207,6 +225,7 @@ class SharedState(models.Model):
         db_default=0, help_text="Every post up to this id has been committed and delivered."
     )
     settled_at = models.DateTimeField(null=True)
+    pull_is_forced = models.BooleanField(db_default=False)
 
     class Meta:
         constraints = [models.CheckConstraint(name="shared_state_one_row", condition=Q(id=1))]

@@ -12,6 +12,7 @@ from feedsite.text import check_text
 from graph.accounts import lock_living
 from graph.context import renew_contexts
 from graph.models import MutedWord
+from graph.seals import void_passes
 from graph.wording import fold
 
 MAX_PHRASES = 200
@@ -38,6 +39,7 @@ def mute_phrase(account_id: int, phrase: str, expires_at: datetime | None = None
         message = f"An account can mute up to {MAX_PHRASES} phrases."
         raise Invalid(message, code="too_many_muted_words", field="phrase")
     renew_contexts([account_id])
+    void_passes(account_id)
     return word
 
 

@@ -50,4 +50,4 @@ def _load(ids: Sequence[int]) -> dict[int, Author]:
     return {row[0]: author_from(row) for row in rows}
 
 
-PROFILES = RecordCache(KeyFamily("u"), Author, _load)
+PROFILES = RecordCache("profiles", KeyFamily("u"), Author, _load)

@@ -1,6 +1,7 @@
 """Issuing and revoking users' tokens and service keys."""
 
 import hashlib
+import math
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -8,14 +9,17 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from django.contrib.auth import authenticate
+from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.http import HttpRequest
 from django.utils import timezone
 
+from feedsite.database import query
 from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from feedsite.text import check_text
 from graph.models import Account, Token
+from graph.seals import void_passes
 
 LOGIN_LIFETIME = timedelta(days=90)
 DELEGATED_LIFETIME = timedelta(hours=1)
@@ -102,7 +106,7 @@ def service_keys() -> QuerySet[Token]:
 
 
 def revoke_service_keys(name: str) -> int:
-    revoked, _ = service_keys().filter(name=check_text(name, "name", MAX_NAME_LENGTH)).delete()
+    revoked = _revoke(service_keys().filter(name=check_text(name, "name", MAX_NAME_LENGTH)))
     if not revoked:
         raise NotFound(f"No service key is named {name!r}.")
     return revoked
@@ -114,16 +118,28 @@ def live_tokens(account: Account) -> QuerySet[Token]:
 
 
 def revoke_token(token_id: int) -> None:
-    Token.objects.filter(id=token_id).delete()
+    _revoke(Token.objects.filter(id=token_id))
 
 
 def revoke_all_tokens(account_id: int) -> None:
-    Token.objects.filter(account_id=account_id).delete()
+    _revoke(Token.objects.filter(account_id=account_id))
 
 
 def prune_expired_tokens() -> None:
     expired = Token.objects.filter(expires_at__lt=Now()).values("id")[:PRUNE_SIZE]
     Token.objects.filter(id__in=expired).delete()
+
+
+def expiry_of(token_id: int) -> float:
+    """A Unix time, which is infinite for a service key."""
+    rows = query("SELECT expires_at FROM graph_token WHERE id = %(id)s", {"id": token_id})
+    return next((moment.timestamp() if moment else math.inf for (moment,) in rows), 0)
+
+
+@transaction.atomic
+def _revoke(tokens: QuerySet[Token]) -> int:
+    void_passes(*{owner or 0 for owner in tokens.values_list("account_id", flat=True).distinct()})
+    return tokens.delete()[0]
 
 
 def _new_secret(prefix: str) -> str:

@@ -15,8 +15,17 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from feedsite.keys import KeyFamily
-from feedsite.redis import STAMP_BYTES, RedisUnavailable, Script, jittered, link, read_values
+from feedsite.redis import (
+    STAMP_BYTES,
+    RedisFull,
+    RedisUnavailable,
+    Script,
+    jittered,
+    link,
+    read_values,
+)
 from outbox.invalidation import StaleKeys, invalidate
+from outbox.tallies import Tally
 
 TTL_SECONDS = 24 * 3600
 LEASE_MILLISECONDS = 3000
@@ -25,6 +34,12 @@ WAITS_FOR_HOLDER = (0.002, 0.004, 0.008, 0.016, 0.032)
 # A value is its stamp, one of these, then a lease's random token or an outline and a record.
 _RECORD, _LEASE = b"R", b"L"
 HEADER_BYTES = STAMP_BYTES + 1
+
+LOOKUPS = Tally(
+    "feed_cache_lookups",
+    "Records asked for: hit, loaded, coalesced with another reader's load, or bypassed.",
+    ["cache", "outcome"],
+)
 
 _TAKE_LEASES = Script("outbox", "take_leases")
 _FILL = Script("outbox", "fill")
@@ -36,6 +51,7 @@ Values = dict[int, bytes]
 class RecordCache(Generic[Record]):
     def __init__(
         self,
+        name: str,
         keys: KeyFamily,
         shape: type[Record],
         load: Callable[[Sequence[int]], dict[int, Record]],
@@ -43,6 +59,7 @@ class RecordCache(Generic[Record]):
         outline_bytes: int = 0,
     ) -> None:
         """An outline is a fixed-width summary, for those who look at many values undecoded."""
+        self._name = name
         self.keys = keys
         self._decode = msgspec.msgpack.Decoder(GenericAlias(list, shape)).decode
         self._load = load
@@ -71,7 +88,12 @@ class RecordCache(Generic[Record]):
             self.warm([id_])
 
     def warm(self, ids: Sequence[int]) -> None:
-        self._fill_leased(ids, {})
+        with suppress(RedisFull):
+            self._fill_leased(ids, {})
+
+    def peek(self, ids: Collection[int]) -> dict[int, Record]:
+        """Only what Redis has, for when PostgreSQL is down."""
+        return self.decode(self._read(list(ids))) if ids else {}
 
     def invalidate(self, ids: Iterable[int]) -> None:
         invalidate(self.keys.of_each(ids))
@@ -85,9 +107,11 @@ class RecordCache(Generic[Record]):
         found: Values = {}
         with suppress(RedisUnavailable):
             found = _hits(asked, values) if asked else {}
+            LOOKUPS.add(len(found), self._name, "hit")
             if len(found) < len(asked):
                 self._fetch([id_ for id_ in asked if id_ not in found], found)
         if len(found) < len(ids):
+            LOOKUPS.add(len(ids) - len(found), self._name, "bypassed")
             found |= self._query([id_ for id_ in ids if id_ not in found], bytes(STAMP_BYTES))
         return found
 
@@ -102,11 +126,13 @@ class RecordCache(Generic[Record]):
 
     def _fetch(self, ids: Sequence[int], found: Values) -> None:
         held_by_others = self._fill_leased(ids, found)
+        LOOKUPS.add(len(ids) - len(held_by_others), self._name, "loaded")
         for pause in (0, *WAITS_FOR_HOLDER):
             if not held_by_others:
                 return
             time.sleep(pause)
-            found |= self._read(held_by_others)
+            found |= (arrived := self._read(held_by_others))
+            LOOKUPS.add(len(arrived), self._name, "coalesced")
             held_by_others = [id_ for id_ in held_by_others if id_ not in found]
 
     def _fill_leased(self, ids: Sequence[int], found: Values) -> list[int]:

@@ -4,12 +4,15 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
 import msgspec
 from django.db import connection, transaction
 
-from feedsite.correlation import correlation_id
+from feedsite.correlation import correlation_id, new_correlation_id
 from feedsite.database import execute, read_sql
+from feedsite.tracing import traceparent
 from outbox.wakeup import wake_relay
 
 SCHEMA_VERSION = 1
@@ -45,30 +48,40 @@ Handler = Callable[[Message], Sequence[Message]]
 class Subscription:
     handler: Handler
     queue: Queue
+    # Runs once a row that led to no other is gone, with the seconds since the change behind it.
+    afterwards: Callable[[Message, float], object] | None = None
+    # Runs when a row becomes a dead letter or is discarded, to limit the harm.
+    instead: Callable[[Message], object] | None = None
 
 
 _subscriptions: defaultdict[str, dict[str, Subscription]] = defaultdict(dict)
 
 
-def subscribe(consumer: str, kind: str, handler: Handler, queue: Queue) -> None:
-    _subscriptions[kind][consumer] = Subscription(handler, queue)
+def subscribe(consumer: str, kind: str, handler: Handler, queue: Queue, **hooks: Any) -> None:
+    _subscriptions[kind][consumer] = Subscription(handler, queue, **hooks)
 
 
-def handler_for(consumer: str, kind: str) -> Handler:
-    return _subscriptions[kind][consumer].handler
+def subscription_of(consumer: str, kind: str) -> Subscription:
+    return _subscriptions[kind][consumer]
 
 
-def emit(*messages: Message) -> None:
+def consumers() -> list[str]:
+    return sorted({name for by_consumer in _subscriptions.values() for name in by_consumer})
+
+
+def emit(*messages: Message, caused_at: datetime | None = None) -> None:
     """Writes one row for each message and consumer, in the caller's transaction."""
     if not connection.in_atomic_block:
         raise RuntimeError("An event must be written in the transaction of its change.")
-    correlation = correlation_id()
+    correlation, span = correlation_id() or new_correlation_id(), traceparent()
     rows = [
         {
             "event_id": event_id,
             "kind": message.kind,
             "schema_version": SCHEMA_VERSION,
             "correlation_id": correlation,
+            "traceparent": span,
+            "created_at": caused_at,
             "subject_id": message.subject_id,
             "payload": message.payload,
             "consumer": consumer,

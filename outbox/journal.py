@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from feedsite.correlation import correlated, correlation_id
+from feedsite.correlation import Correlated, correlation_id
 from feedsite.keys import key_prefix
 from feedsite.redis import RedisUnavailable, link
 
@@ -25,7 +25,7 @@ class Step(msgspec.Struct, array_like=True, frozen=True, order=True):
 @contextmanager
 def watching() -> Iterator[str]:
     """Yields the id to give to `steps_of`."""
-    with correlated(_WATCHED + secrets.token_hex(12)):
+    with Correlated(_WATCHED + secrets.token_hex(12)):
         yield correlation_id()
 
 

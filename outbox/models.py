@@ -1,3 +1,4 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -10,17 +11,19 @@ class Event(models.Model):
     kind = models.TextField()
     schema_version = models.PositiveSmallIntegerField()
     correlation_id = models.TextField()
+    traceparent = models.TextField(db_default="")
     subject_id = models.BigIntegerField(help_text="The id of what the event is about.")
     payload = models.JSONField()
     consumer = models.TextField()
     queue = models.TextField()
-    created_at = models.DateTimeField(db_default=Now())
+    created_at = models.DateTimeField(db_default=Now(), help_text="Of the change that led to it.")
     due_at = models.DateTimeField(db_default=Now())
     lease = models.BigIntegerField(null=True, help_text="Names the one message that may run it.")
     attempts = models.PositiveIntegerField(db_default=0, help_text="Starts, less outages.")
     outages = models.PositiveIntegerField(db_default=0)
     last_error = models.TextField(db_default="")
     dead_at = models.DateTimeField(null=True)
+    note = models.TextField(db_default="", blank=True, help_text="An operator's.")
 
     class Meta:
         indexes = [
@@ -36,6 +39,48 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} for {self.consumer}"
+
+
+class DeadLetter(Event):
+    class Meta:
+        proxy = True
+        default_permissions = ("view", "change")
+
+
+class Pause(models.Model):
+    consumer = models.TextField(primary_key=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.consumer} is paused"
+
+
+class Heartbeat(models.Model):
+    name = models.TextField(primary_key=True)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Tallied(models.Model):
+    """One series of a metric, summed over every process."""
+
+    pk = models.CompositePrimaryKey("name", "labels")
+    name = models.TextField()
+    labels = ArrayField(models.TextField())
+    value = models.FloatField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Invalidation(models.Model):

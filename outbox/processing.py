@@ -3,77 +3,112 @@
 import logging
 import random
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from uuid import UUID
 
 import msgspec
 from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
-from feedsite.correlation import correlated
+from feedsite.correlation import Correlated
 from feedsite.database import DATABASE_OUTAGES, execute, query, read_sql
+from feedsite.logs import cause_of
 from feedsite.redis import RedisUnavailable
-from outbox.events import Message, emit, handler_for
+from feedsite.tracing import root_span
+from outbox.dead_letters import bury
+from outbox.events import SCHEMA_VERSION, Message, emit, subscription_of
 from outbox.journal import note
 from outbox.models import Event
 from outbox.relay import LEASE, Batch
+from outbox.tallies import Tally
 
 MAX_ATTEMPTS = 8
 MAX_BACKOFF_SECONDS = 10
 OUTAGES = (*DATABASE_OUTAGES, RedisUnavailable)
+
+ATTEMPTS = Tally(
+    "feed_outbox_attempts", "Runs of a handler, by how they ended.", ["consumer", "outcome"]
+)
 
 _START = read_sql("outbox", "start")
 
 logger = logging.getLogger(__name__)
 
 
+class UnknownSchema(Exception):
+    """A later release wrote the row."""
+
+
 @dataclass(frozen=True)
-class _Started:
+class Started:
     id: int
     consumer: str
     correlation_id: str
+    traceparent: str
     attempts: int
     outages: int
+    schema_version: int
+    created_at: datetime
+    age_seconds: float
+    event_id: UUID
     kind: str
     subject_id: int
     payload: str
 
+    @property
+    def message(self) -> Message:
+        return Message(self.kind, self.subject_id, msgspec.json.decode(self.payload))
+
 
 def process(batch: Batch) -> None:
     parameters = {"ids": batch.row_ids, "lease": batch.lease, "lease_time": LEASE}
-    rows = [_Started(*row) for row in sorted(query(_START, parameters))]
-    deadline = time.monotonic() + LEASE.total_seconds() / 2
-    finished: list[int] = []
+    rows, began = [Started(*row) for row in sorted(query(_START, parameters))], time.monotonic()
+    finished: list[tuple[Started, float]] = []
     for index, row in enumerate(rows):
-        if time.monotonic() > deadline:
+        if time.monotonic() > began + LEASE.total_seconds() / 2:
             _hand_back(rows[index:])
             break
-        if row.attempts > MAX_ATTEMPTS:
-            _bury(row, "Its worker was lost on the last attempt.")
-            continue
-        try:
-            with correlated(row.correlation_id):
-                note(f"The relay published {row.kind} for {row.consumer}.", batch.claimed_at)
-                note(f"A worker started {row.kind} for {row.consumer}.")
-                _run(row, finished)
-        except OUTAGES as error:
-            _wait_out(row, error)
-        except Exception as error:
-            _fail(row, error)
-    _delete(finished)
+        with Correlated(row.correlation_id):
+            if _attempt(row, batch):
+                finished.append((row, row.age_seconds + time.monotonic() - began))
+    _delete([row.id for row, _ in finished])
+    for row, seconds in finished:
+        if afterwards := subscription_of(row.consumer, row.kind).afterwards:
+            afterwards(row.message, seconds)
 
 
-def _run(row: _Started, finished: list[int]) -> None:
-    message = Message(row.kind, row.subject_id, msgspec.json.decode(row.payload))
-    follow_ups = handler_for(row.consumer, row.kind)(message)
-    if not follow_ups:
-        finished.append(row.id)
-        return
-    with transaction.atomic():
-        # If a twin of this run has finished the row, it has written the follow-ups too.
-        if _delete([row.id]):
-            emit(*follow_ups)
+def _attempt(row: Started, batch: Batch) -> bool:
+    """True if the row is done with, and has only to be deleted."""
+    if row.attempts > MAX_ATTEMPTS:
+        _bury(row, "Its worker was lost on the last attempt.")
+        return False
+    note(f"The relay published {row.kind} for {row.consumer}.", batch.claimed_at)
+    note(f"A worker started {row.kind} for {row.consumer}.")
+    try:
+        with root_span(row.kind, row.traceparent, consumer=row.consumer):
+            follow_ups = _run(row)
+    except OUTAGES as error:
+        _wait_out(row, error)
+    except Exception as error:
+        _fail(row, error)
+    else:
+        ATTEMPTS.add(1, row.consumer, "done")
+        return not follow_ups
+    return False
+
+
+def _run(row: Started) -> Sequence[Message]:
+    if row.schema_version > SCHEMA_VERSION:
+        raise UnknownSchema
+    if follow_ups := subscription_of(row.consumer, row.kind).handler(row.message):
+        with transaction.atomic():
+            # If a twin of this run has finished the row, it has written the follow-ups too.
+            if _delete([row.id]):
+                emit(*follow_ups, caused_at=row.created_at)
+    return follow_ups
 
 
 def _delete(row_ids: list[int]) -> int:
@@ -82,26 +117,28 @@ def _delete(row_ids: list[int]) -> int:
     return execute("DELETE FROM outbox_event WHERE id = ANY(%(ids)s::bigint[])", {"ids": row_ids})
 
 
-def _hand_back(rows: list[_Started]) -> None:
+def _hand_back(rows: list[Started]) -> None:
     unstarted = Event.objects.filter(id__in=[row.id for row in rows], attempts__gt=0)
     unstarted.update(attempts=F("attempts") - 1, due_at=Now())
 
 
-def _wait_out(row: _Started, error: Exception) -> None:
+def _wait_out(row: Started, error: Exception) -> None:
     """An outage is not the row's fault: it costs no attempt, and is retried for ever."""
-    logger.warning("Outbox row %s waits for a server: %s", row.id, error)
+    ATTEMPTS.add(1, row.consumer, "outage")
+    if not row.outages:
+        logger.warning("Outbox row %s waits for a server: %s", row.id, cause_of(error))
     Event.objects.filter(id=row.id).update(
         attempts=row.attempts - 1,
         outages=row.outages + 1,
         due_at=Now() + _backoff(row.outages),
-        last_error=type(error).__name__,
+        last_error=cause_of(error),
     )
 
 
-def _fail(row: _Started, error: Exception) -> None:
-    logger.error("Outbox row %s failed (%s)", row.id, row.correlation_id, exc_info=error)
-    # Only the type is stored: an exception's message may quote a user's text.
-    cause = type(error).__name__
+def _fail(row: Started, error: Exception) -> None:
+    logger.error("Outbox row %s failed", row.id, exc_info=error)
+    ATTEMPTS.add(1, row.consumer, "failed")
+    cause = cause_of(error)
     if row.attempts >= MAX_ATTEMPTS:
         _bury(row, cause)
     else:
@@ -109,8 +146,9 @@ def _fail(row: _Started, error: Exception) -> None:
         Event.objects.filter(id=row.id).update(due_at=due_at, last_error=cause)
 
 
-def _bury(row: _Started, cause: str) -> None:
-    Event.objects.filter(id=row.id).update(dead_at=Now(), last_error=cause)
+def _bury(row: Started, cause: str) -> None:
+    logger.error("Outbox row %s is a dead letter: %s", row.id, cause)
+    bury(row.id, cause)
 
 
 def _backoff(failures: int) -> timedelta:

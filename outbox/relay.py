@@ -10,12 +10,15 @@ from kombu import Connection
 
 from feedsite.celery import app
 from feedsite.database import query, read_sql
+from outbox import heartbeats
 from outbox.events import QUEUES, Queue
+from outbox.pausing import PARKED
 
 LEASE = timedelta(seconds=15)
 # The backlog waits in PostgreSQL: a queue that holds this many tasks gets no more.
 MAX_QUEUED_TASKS = 32
 BROKER_TIMEOUT_SECONDS = 2
+MAX_PARKING_ROUNDS = 20
 TASK_NAME = "outbox.process"
 
 _CLAIM = read_sql("outbox", "claim")
@@ -32,9 +35,12 @@ def claim(queue: Queue, tasks: int) -> list[Batch]:
     """Leases due rows, enough for about that many tasks."""
     lease = secrets.randbits(63)
     limit = tasks * queue.rows_per_task
-    rows = sorted(
-        query(_CLAIM, {"queue": queue.name, "limit": limit, "lease": lease, "lease_time": LEASE})
-    )
+    parameters = {"queue": queue.name, "limit": limit, "lease": lease, "lease_time": LEASE}
+    for _ in range(MAX_PARKING_ROUNDS):
+        claimed = sorted(query(_CLAIM, {**parameters, "parked": PARKED}))
+        rows = [(row_id, attempts) for row_id, attempts, is_parked in claimed if not is_parked]
+        if rows or not claimed:
+            break
     fresh = [row_id for row_id, attempts in rows if not attempts]
     size = queue.rows_per_task
     batches = [Batch(fresh[start : start + size], lease) for start in range(0, len(fresh), size)]
@@ -46,6 +52,7 @@ class Relay:
     def __init__(self) -> None:
         self._broker: Connection | None = None
         self._room: dict[Queue, int] = {}
+        self._published_at: dict[Queue, float] = {}
 
     def publish_due(self) -> int:
         """Returns the number of tasks published."""
@@ -73,11 +80,14 @@ class Relay:
         if self._room[queue] <= 0:
             return 0
         batches = claim(queue, self._room[queue])
-        self._room[queue] -= len(batches)
-        for batch in batches:
+        is_quiet = time.monotonic() > self._published_at.get(queue, 0) + heartbeats.EVERY_SECONDS
+        # An empty task makes an idle queue's workers show that they are alive.
+        for batch in batches or [Batch([], 0)] * is_quiet:
+            self._room[queue] -= 1
+            self._published_at[queue] = time.monotonic()
             app.send_task(
                 TASK_NAME,
-                (batch.row_ids, batch.lease, batch.claimed_at),
+                (queue.name, batch.row_ids, batch.lease, batch.claimed_at),
                 queue=queue.name,
                 connection=broker,
                 retry=False,

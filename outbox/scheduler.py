@@ -6,8 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from celery.beat import Scheduler
+from django.conf import settings
 
 from feedsite.database import forget_dropped_connection
+from feedsite.logs import cause_of
+from feedsite.postgres.patience import Deadline
 from outbox.chores import CHORES, Chore
 from outbox.relay import Relay
 from outbox.wakeup import wait_for_wakeup
@@ -31,7 +34,6 @@ class RelayScheduler(Scheduler):
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
         super().tick(*args, **kwargs)
-        forget_dropped_connection()
         if self._attempt(self._relay.publish_due):
             self._busy_until = time.monotonic() + BUSY_FOR_SECONDS
         for chore in CHORES:
@@ -45,9 +47,11 @@ class RelayScheduler(Scheduler):
     def _attempt(self, job: Callable[[], object]) -> object:
         """Beat outlives every outage: whatever was not done is still due at the next tick."""
         try:
-            return job()
+            forget_dropped_connection()
+            with Deadline(2 * settings.FEED_DATABASE_TIMEOUT):
+                return job()
         except Exception as error:
             if time.monotonic() >= self._quiet_until.get(job.__name__, 0):
                 self._quiet_until[job.__name__] = time.monotonic() + LOG_EVERY_SECONDS
-                logger.warning("%s failed and will be retried: %r", job.__name__, error)
+                logger.warning("%s failed and will be retried: %s", job.__name__, cause_of(error))
             return None

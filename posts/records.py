@@ -69,4 +69,4 @@ def pack_outline(post: PostRecord) -> bytes:
     )
 
 
-POSTS = RecordCache(KeyFamily("p"), PostRecord, _load, pack_outline, OUTLINE.size)
+POSTS = RecordCache("posts", KeyFamily("p"), PostRecord, _load, pack_outline, OUTLINE.size)

@@ -19,7 +19,7 @@ def _load(ids: Sequence[int]) -> dict[int, bytes]:
 
 
 # The packed ids of all who ever reposted it, up to MAX_REPOSTERS. It may lack a lone first one.
-REPOSTERS = RecordCache(KeyFamily("e"), bytes, _load)
+REPOSTERS = RecordCache("reposters", KeyFamily("e"), bytes, _load)
 
 
 def note_reposter(post_id: int, account_id: int) -> None:

@@ -8,7 +8,9 @@ from datetime import datetime
 import msgspec
 from django.db import transaction
 from django.db.models.functions import Now
+from prometheus_client import Histogram
 
+from feedsite.api.middleware import LATENCY_BUCKETS
 from feedsite.database import query, read_sql
 from feedsite.errors import Conflict, Invalid, NotFound
 from feedsite.text import check_text
@@ -29,6 +31,10 @@ MAX_KEY_LENGTH = 255
 # The first half of the advisory lock that marks a post as being written: "feed" in ASCII.
 WRITING_MARKER_CLASS = 0x66656564
 MAX_ID_DRAWS = 5
+
+ACKNOWLEDGEMENT = Histogram(
+    "feed_post_acknowledgement_seconds", "Time to check and commit a post.", buckets=LATENCY_BUCKETS
+)
 
 _INSERT = read_sql("posts", "insert")
 
@@ -55,6 +61,11 @@ class Created:
 
 def create_post(author: Viewer, draft: Draft, key: str | None = None) -> Created:
     """Costs the same for any audience: delivery is left to the outbox."""
+    with ACKNOWLEDGEMENT.time():
+        return _create_post(author, draft, key)
+
+
+def _create_post(author: Viewer, draft: Draft, key: str | None) -> Created:
     check_content(draft.content, draft.media_urls)
     if draft.created_at is not None:
         check_post_time(draft.created_at)

@@ -10,7 +10,7 @@ from django.conf import settings
 from prometheus_client import Counter, Histogram
 
 from feedsite.database import forget_dropped_connection
-from feedsite.postgres.patience import NoAnswer, waiting_at_most
+from feedsite.postgres.patience import Deadline, NoAnswer
 
 SECONDS = Histogram(
     "feed_ranking_stage_seconds",
@@ -57,7 +57,7 @@ class Stages:
     def optional(self) -> Iterator[None]:
         """For the stages that the chronological feed can do without."""
         try:
-            with waiting_at_most(self.budget):
+            with Deadline(self.budget):
                 yield
         except Abandoned:
             raise

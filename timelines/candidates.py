@@ -1,19 +1,20 @@
 """The ids that may be in a reader's feed: from Redis as far as it is complete, then from SQL."""
 
-from bisect import bisect_left
 from contextlib import suppress
 from enum import StrEnum
 from functools import partial
 
 from feedsite.ids import MAX_ID
 from feedsite.limits import Meter, call_metered
-from feedsite.packing import holds
+from feedsite.packing import ID_BYTES, holds
 from feedsite.redis import Command, RedisUnavailable, link
 from graph.gate import Viewer
+from graph.passes import Keeper
 from posts.loading import Reader
 from timelines.history import newest_by_authors
+from timelines.metrics import READ_BYTES
 from timelines.pull_list import PULL_LIST
-from timelines.runs import Run
+from timelines.runs import Run, merge
 from timelines.store import TIMELINES, open_timeline, rebuild
 from timelines.streams import STREAMS, open_stream, shared_streams
 
@@ -27,7 +28,7 @@ class Source(StrEnum):
 
 
 class Candidates:
-    __slots__ = ("_floor", "_runs", "_was_rebuilt", "reader", "source")
+    __slots__ = ("_runs", "_was_rebuilt", "floor", "reader", "source")
 
     def __init__(self, reader: Reader, runs: list[Run], was_rebuilt: bool = False) -> None:
         """The runs are the timeline, the reader's own stream, then the pulled streams."""
@@ -37,7 +38,7 @@ class Candidates:
         # The slowest that has been used.
         self.source = Source.REBUILD if was_rebuilt else Source.TIMELINE
         # A merge is complete only as far down as its shallowest part.
-        self._floor = max([run.floor for run in runs], default=MAX_ID)
+        self.floor = max([run.floor for run in runs], default=MAX_ID)
 
     @property
     def is_cached(self) -> bool:
@@ -45,24 +46,24 @@ class Candidates:
 
     def take(self, count: int, before: int, after: int = 0) -> list[int]:
         """The newest ids strictly between the bounds. Fewer than `count` means no more exist."""
-        ids = self._merge(count, before, lowest=max(self._floor, after + 1))
-        if len(ids) < count and self._floor > after + 1:
+        ids = merge(self._runs, count, before, lowest=max(self.floor, after + 1))
+        if len(ids) < count and self.floor > after + 1:
             authors = list(self.reader.context.circle)
-            before, self.source = min(before, self._floor), Source.SQL
+            before, self.source = min(before, self.floor), Source.SQL
             ids += newest_by_authors(authors, count - len(ids), before=before, after=after)
         return ids
 
     def newest(self, most: int, enough: int) -> tuple[list[int], bool]:
         """Up to `most` ids, with no SQL if Redis has `enough`; and whether more may follow."""
-        ids = self._merge(most, MAX_ID, self._floor)
+        ids = merge(self._runs, most, MAX_ID, self.floor)
         if len(ids) >= enough:
-            return ids, len(ids) == most or self._floor > 0
+            return ids, len(ids) == most or self.floor > 0
         ids = self.take(most, MAX_ID)
         return ids, len(ids) == most
 
     def source_of(self, id_: int) -> Source:
         held = [holds(run.ascending, id_) for run in self._runs]
-        if id_ < self._floor or not any(held):
+        if id_ < self.floor or not any(held):
             return Source.SQL
         if any(held[2:]):
             return Source.PULLED_STREAM
@@ -70,31 +71,27 @@ class Candidates:
             return Source.OWN_STREAM
         return Source.REBUILD if self._was_rebuilt else Source.TIMELINE
 
-    def _merge(self, count: int, before: int, lowest: int) -> list[int]:
-        merged: list[int] = []
-        for run in self._runs:
-            ids = run.ascending
-            if not ids or ids[-1] < lowest:
-                continue
-            end = len(ids) if ids[-1] < before else bisect_left(ids, before)
-            start = bisect_left(ids, lowest, max(end - count, 0), end)
-            merged += ids[start:end]
-            if end - start == count:
-                lowest = ids[start]  # This run alone fills the page, so nothing older can count.
-        merged.sort(reverse=True)
-        return list(dict.fromkeys(merged))[:count]
 
-
-def gather_candidates(viewer: Viewer, meter: Meter | None) -> Candidates:
+def gather_candidates(
+    viewer: Viewer, meter: Meter | None, keeper: Keeper | None = None
+) -> Candidates:
     """One Redis round trip when warm, rate limit included. With no runs, all is read from SQL."""
     id_ = viewer.account_id
-    fetch: Command = ("MGET", TIMELINES.of(id_), STREAMS.of(id_), *Reader.keys(id_))
+    fetch: Command = (
+        "MGET",
+        TIMELINES.of(id_),
+        STREAMS.of(id_),
+        *Reader.keys(id_),
+        *(keeper.keys if keeper else ()),
+    )
     try:
         ((cached_timeline, cached_stream, *own),) = call_metered(meter, fetch)
     except RedisUnavailable:
         return Candidates(Reader(viewer, [None, None]), [])
     timeline = open_timeline(cached_timeline, link.stamp, viewer.timeline_version)
     reader = Reader(viewer, own)
+    if keeper:
+        keeper.renew_if_due(own[2:])
     following, was_rebuilt = reader.context.following, timeline is None
     with suppress(RedisUnavailable):
         timeline = timeline or rebuild(
@@ -103,5 +100,7 @@ def gather_candidates(viewer: Viewer, meter: Meter | None) -> Candidates:
         if timeline is not None:
             stream = open_stream(id_, viewer.stream_version, cached_stream)
             pulled = shared_streams(PULL_LIST.among(reader.context.circle, viewer.pull_version))
+            READ_BYTES.add(ID_BYTES * len(timeline.ascending), "pushed")
+            READ_BYTES.add(ID_BYTES * sum([len(run.ascending) for run in pulled]), "pulled")
             return Candidates(reader, [timeline, stream, *pulled], was_rebuilt)
     return Candidates(reader, [])

@@ -4,21 +4,25 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.conf import settings
-from prometheus_client import Counter
 
 from feedsite.database import execute, query, read_sql
+from feedsite.packing import ID_BYTES
 from graph.profiles import PROFILES
 from outbox.events import Message
 from outbox.journal import note
 from posts.models import Route
 from posts.records import POSTS
+from posts.writing import POST_CREATED
 from timelines.fanout import fan_out
-from timelines.pull_list import publish_to_stream
+from timelines.metrics import DELIVERY_SECONDS, ROUTED, WRITES, WRITTEN_BYTES, author_class
+from timelines.pull_list import list_author_of, publish_to_stream
 from timelines.routing import choose_route
-from timelines.signals import measure_signals
+from timelines.signals import CONSUMER, measure_signals
 
-ROUTED = Counter("feed_posts_routed", "Posts by route and reason.", ["route", "reason"])
-
+_UNFINISHED = (
+    "SELECT deleted_at IS NOT NULL OR EXISTS (SELECT FROM outbox_event WHERE subject_id = %(post)s"
+    " AND consumer = %(consumer)s AND dead_at IS NULL) FROM posts_post WHERE id = %(post)s"
+)
 _FACTS = read_sql("timelines", "delivery_facts")
 
 
@@ -28,6 +32,7 @@ class _Facts(NamedTuple):
     route: str | None
     followers: int
     posts_in_last_hour: int
+    pull_is_forced: bool
 
 
 def deliver_post(message: Message) -> Sequence[Message]:
@@ -41,6 +46,18 @@ def deliver_post(message: Message) -> Sequence[Message]:
         note("It is in its author's stream, which followers merge in as they read.")
         return ()
     return fan_out(post_id, facts.author_id, facts.followers)
+
+
+def time_delivery(message: Message, seconds: float) -> None:
+    if message.kind == POST_CREATED:
+        DELIVERY_SECONDS.observe(seconds, "one")
+    elif not query(_UNFINISHED, {"post": message.subject_id, "consumer": CONSUMER})[0][0]:
+        DELIVERY_SECONDS.observe(seconds, "chunks")
+
+
+def pull_instead(message: Message) -> None:
+    """For a delivery that was given up: its author's stream has the post, so readers merge that."""
+    list_author_of(message.subject_id)
 
 
 def clean_up_post(message: Message) -> Sequence[Message]:
@@ -60,10 +77,16 @@ def _load_facts(post_id: int) -> _Facts:
 
 def _route(post_id: int, facts: _Facts) -> str | None:
     """Records the decision, and returns the route that stands: the first one recorded wins."""
-    signals = measure_signals(facts.author_id, facts.followers, facts.posts_in_last_hour)
+    signals = measure_signals(
+        facts.author_id, facts.followers, facts.posts_in_last_hour, facts.pull_is_forced
+    )
     decision = choose_route(signals, settings.FEED_PULL_THRESHOLD)
     if decision.route == Route.PULL:
-        recorded = publish_to_stream(post_id, decision.reason)
+        stream = publish_to_stream(post_id, decision.reason)
+        recorded = stream is not None
+        if stream is not None:
+            WRITES.add(1, author_class(facts.followers), "inserted")
+            WRITTEN_BYTES.add(ID_BYTES * len(stream.ascending), author_class(facts.followers))
     else:
         recorded = (
             execute(
@@ -75,7 +98,7 @@ def _route(post_id: int, facts: _Facts) -> str | None:
         )
     if not recorded:
         return _load_facts(post_id).route
-    ROUTED.labels(decision.route, decision.reason).inc()
+    ROUTED.add(1, author_class(facts.followers), decision.route.value, decision.reason)
     why = decision.reason.replace("_", " ")
     note(f"Routed by {decision.route}: {why}, with an audience of {facts.followers:,}.")
     return decision.route

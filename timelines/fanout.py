@@ -3,16 +3,19 @@
 Each step reads the post's present state, so steps can repeat and arrive in any order.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from prometheus_client import Counter
-
 from feedsite.database import query, read_sql
 from feedsite.ids import MAX_ID
+from feedsite.keys import SHARDS
+from feedsite.packing import ID_BYTES
+from feedsite.redis import RedisUnavailable
 from outbox.events import Message
 from outbox.journal import note
 from timelines import store
+from timelines.metrics import SHARD_WRITES, WRITES, WRITTEN_BYTES, author_class
 
 PLAN = "fanout.plan"
 CHUNK = "fanout.chunk"
@@ -21,8 +24,6 @@ CHUNK = "fanout.chunk"
 INLINE_AUDIENCE = 2000
 CHUNK_SIZE = 5000
 CHUNKS_PER_PLAN = 50
-
-WRITES = Counter("feed_timeline_writes", "Timeline writes by outcome.", ["outcome"])
 
 _AUDIENCE = read_sql("timelines", "audience")
 _CHUNK_ENDS = read_sql("timelines", "chunk_ends")
@@ -51,17 +52,26 @@ def plan_chunks(message: Message) -> Sequence[Message]:
 
 def run_chunk(message: Message) -> Sequence[Message]:
     post_id = message.subject_id
-    ((deleted, reader_ids),) = query(_AUDIENCE, {"post": post_id, **message.payload})
+    ((deleted, followers, reader_ids),) = query(_AUDIENCE, {"post": post_id, **message.payload})
+    kind = author_class(followers)
     if deleted:
-        WRITES.labels("removed").inc(store.remove(post_id, reader_ids))
-    else:
+        WRITES.add(store.remove(post_id, reader_ids), kind, "removed")
+        return ()
+    try:
         pushed = store.push(post_id, reader_ids)
-        WRITES.labels("inserted").inc(pushed.inserted)
-        WRITES.labels("duplicate").inc(pushed.duplicates)
-        note(
-            f"A chunk is done: {pushed.inserted:,} of its {len(reader_ids):,} timelines written."
-            " Only followers who have read lately have one."
-        )
+    except RedisUnavailable:
+        WRITES.add(len(reader_ids), kind, "failed")
+        raise
+    WRITES.add(pushed.inserted, kind, "inserted")
+    WRITES.add(pushed.duplicates, kind, "duplicate")
+    WRITES.add(pushed.dropped, kind, "failed")
+    WRITTEN_BYTES.add(pushed.inserted * ID_BYTES, kind)
+    for shard, count in Counter([id_ % SHARDS for id_ in reader_ids]).items():
+        SHARD_WRITES.add(count, str(shard))
+    note(
+        f"A chunk is done: {pushed.inserted:,} of its {len(reader_ids):,} timelines written."
+        " Only followers who have read lately have one."
+    )
     return ()
 
 

@@ -62,6 +62,7 @@ def poll_feed(viewer: Viewer, limit: int, since: str, trace: Trace) -> FeedPage:
         place = PollPlace.of(place.mark, needed, page.position, next_mark)
     else:
         place = PollPlace.of(next_mark, served)
+    trace.finish("poll")
     return FeedPage(page.posts, None, page.has_more, seal(place, poll_scope(viewer)))
 
 

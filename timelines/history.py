@@ -1,11 +1,24 @@
-"""The newest posts of a set of authors, straight from PostgreSQL."""
+"""The newest posts of a set of authors, straight from PostgreSQL.
 
+It is the costliest statement of a read, so only a few run at once across the whole site: a cold
+cache or a stampede then cannot take the database down.
+"""
+
+import time
 from collections.abc import Sequence
 
-from feedsite.database import id_array, query, read_sql
-from feedsite.ids import MAX_ID
+from django.conf import settings
 
-_NEWEST = read_sql("timelines", "newest")
+from feedsite.database import KeptQuery, id_array, read_sql
+from feedsite.errors import Unavailable
+from feedsite.ids import MAX_ID
+from timelines.metrics import SQL_READS
+
+# The first half of the advisory locks that are the places: "read" in ASCII.
+PLACE_CLASS = 0x72656164
+WAITS_FOR_A_PLACE = (0.005, 0.01, 0.02, 0.04, 0.08, 0.1)
+
+_NEWEST = KeptQuery(read_sql("timelines", "newest"))
 
 
 def newest_by_authors(
@@ -19,6 +32,13 @@ def newest_by_authors(
         "after": after,
         "count": count,
         "probe": -(-2 * count // len(author_ids)),
+        "place_class": PLACE_CLASS,
+        "places": settings.FEED_SQL_FEED_LIMIT,
     }
-    ids: list[int] = query(_NEWEST, parameters)[0][0]
-    return ids
+    for pause in (*WAITS_FOR_A_PLACE, 0):
+        for (ids,) in _NEWEST(parameters):
+            SQL_READS.add(1, "served")
+            return list(ids)
+        time.sleep(pause)
+    SQL_READS.add(1, "refused")
+    raise Unavailable("Too many feeds are being read from the database. Try again shortly.")

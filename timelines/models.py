@@ -29,3 +29,23 @@ class DemoPersona(models.Model):
 
     def __str__(self) -> str:
         return self.role
+
+
+class Health(models.Model):
+    class Meta:
+        managed = False
+        verbose_name = verbose_name_plural = "health"
+        default_permissions = ("view", "change")
+
+    def __str__(self) -> str:
+        return "health"
+
+
+class Inspector(models.Model):
+    class Meta:
+        managed = False
+        verbose_name = verbose_name_plural = "feed inspector"
+        default_permissions = ("view",)
+
+    def __str__(self) -> str:
+        return "feed inspector"

@@ -18,6 +18,14 @@ def read_feed(
     ranked: bool = False,
     explain: bool = False,
 ) -> FeedPage:
+    page = _read(viewer, limit, cursor, trace, ranked, explain)
+    trace.finish(page.mode)
+    return page
+
+
+def _read(
+    viewer: Viewer, limit: int, cursor: str | None, trace: Trace, ranked: bool, explain: bool
+) -> FeedPage:
     if cursor:
         place: WalkPlace | RankedPlace = unseal(cursor, WalkPlace | RankedPlace, walk_scope(viewer))
         if isinstance(place, RankedPlace):

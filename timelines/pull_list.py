@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 
 from feedsite.database import query, read_sql
 from timelines.models import PulledAuthor
+from timelines.runs import Run
 from timelines.store import MAX_AGE
 from timelines.streams import open_stream
 
@@ -21,12 +22,18 @@ RELOAD_SECONDS = 3600
 _LIST_AUTHOR = read_sql("timelines", "list_author")
 
 
-def publish_to_stream(post_id: int, reason: str) -> bool:
-    """Routes a post by pull and lists its author, in one commit. False if it was pushed."""
-    for author_id, stream_version in query(_LIST_AUTHOR, {"post": post_id, "reason": reason}):
-        open_stream(author_id, stream_version, cached=None)
-        return True
-    return False
+def publish_to_stream(post_id: int, reason: str) -> Run | None:
+    """Routes a post by pull and lists its author, in one commit. None if it was pushed."""
+    for author_id, version in query(
+        _LIST_AUTHOR, {"post": post_id, "reason": reason, "anyway": False}
+    ):
+        return open_stream(author_id, version, cached=None)
+    return None
+
+
+def list_author_of(post_id: int) -> None:
+    """Even if the post was routed by push."""
+    query(_LIST_AUTHOR, {"post": post_id, "reason": "dead_letter", "anyway": True})
 
 
 def prune_pull_list() -> None:

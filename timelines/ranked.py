@@ -19,6 +19,7 @@ from posts.presentation import PostView
 from ranking.pipeline import MAX_CANDIDATES, Ranked, rank
 from ranking.snapshots import fetch_command, open_snapshot, save_snapshot
 from ranking.stages import Abandoned, Stages
+from timelines.candidates import Candidates
 from timelines.feed import FeedPage, first_page, later_page, poll_scope, walk_scope
 from timelines.places import PollPlace, RankedPlace, WalkPlace
 from timelines.settling import with_fresh_mark
@@ -33,11 +34,15 @@ SPARE = 3
 ENOUGH = 0.95
 
 
+def newest_candidates(candidates: Candidates) -> tuple[list[int], bool]:
+    return candidates.newest(MAX_CANDIDATES, ceil(MAX_CANDIDATES * ENOUGH))
+
+
 def first_ranked_page(viewer: Viewer, limit: int, explain: bool, trace: Trace) -> FeedPage:
     viewer, stages = with_fresh_mark(viewer), Stages(trace.lap)
     try:
         candidates = trace.gather(viewer)
-        ids, has_older = candidates.newest(MAX_CANDIDATES, ceil(MAX_CANDIDATES * ENOUGH))
+        ids, has_older = newest_candidates(candidates)
         contenders = Contenders(candidates.reader, ids)
         stages.finish(then="rule")
         shortlist = contenders.shortlist()

@@ -20,6 +20,7 @@ class Signals:
     posts_in_last_hour: int
     outbox_lag_seconds: float
     redis_memory_share: float
+    pull_is_forced: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Decision:
 def choose_route(signals: Signals, pull_threshold: int) -> Decision:
     if signals.followers >= pull_threshold:
         return Decision(Route.PULL, "follower_threshold")
+    if signals.pull_is_forced:
+        return Decision(Route.PULL, "forced")
     if signals.active_followers <= SMALL_AUDIENCE:
         return Decision(Route.PUSH, "small_audience")
     if signals.redis_memory_share >= MAX_MEMORY_SHARE:

@@ -82,12 +82,15 @@ def _is_shortly_before(earlier_id: int, item: PostRecord) -> bool:
 
 
 def _welcome(posts: Iterable[PostRecord], authors: Iterable[Author], reader: Context) -> Posts:
-    seen = visible(posts, reader.not_muted(authors), reader)
+    return without_muted_words(visible(posts, reader.not_muted(authors), reader), reader)
+
+
+def without_muted_words(posts: Posts, reader: Context) -> Posts:
     if not reader.has_muted_words:
-        return seen
+        return posts
     return {
         id_: post
-        for id_, post in seen.items()
+        for id_, post in posts.items()
         if post.author_id == reader.account_id or not reader.mutes_text(post.content)
     }
 
@@ -99,11 +102,11 @@ def _from_readers_circle(posts: Posts, reader: Context) -> Posts:
         id_: item
         for id_, item in posts.items()
         if item.author_id in circle
-        and (not item.parent_id or _is_readers_conversation(item, reader))
+        and (not item.parent_id or is_readers_conversation(item, reader))
     }
 
 
-def _is_readers_conversation(reply: PostRecord, reader: Context) -> bool:
+def is_readers_conversation(reply: PostRecord, reader: Context) -> bool:
     answered = reply.parent_author_id
     return (
         answered == reply.author_id

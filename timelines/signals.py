@@ -15,10 +15,12 @@ MAX_FOLLOWS_SCANNED = 20_000
 _SAMPLE = read_sql("timelines", "sample_followers")
 
 
-def measure_signals(author_id: int, followers: int, posts_in_last_hour: int) -> Signals:
+def measure_signals(
+    author_id: int, followers: int, posts_in_last_hour: int, pull_is_forced: bool
+) -> Signals:
     # A small audience is pushed to however active it is, so it is not worth sampling.
     active = followers if followers <= SMALL_AUDIENCE else _estimate_active(author_id, followers)
-    return Signals(followers, active, posts_in_last_hour, *system_load())
+    return Signals(followers, active, posts_in_last_hour, *system_load(), pull_is_forced)
 
 
 @ttl_cache(ttl=1)

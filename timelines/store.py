@@ -3,6 +3,7 @@
 import os
 import struct
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -10,7 +11,7 @@ from django.conf import settings
 
 from feedsite.keys import KeyFamily
 from feedsite.packing import ID_BYTES, pack_ids, unpack_ids
-from feedsite.redis import Script, jittered, link
+from feedsite.redis import RedisFull, Script, jittered, link
 from timelines.runs import Run
 
 TIMELINES = KeyFamily("t")
@@ -34,10 +35,13 @@ _FINISH_REBUILD = Script("timelines", "layout", "finish_rebuild")
 class Pushed:
     inserted: int = 0
     duplicates: int = 0
+    dropped: int = 0
 
 
-def open_timeline(value: bytes | None, stamp: bytes, version: int) -> Run | None:
+def open_timeline(value: bytes | None, stamp: bytes, version: int | None) -> Run | None:
     """A key that merely exists proves nothing: it must be finished, and of this history."""
+    if value and version is None:
+        version = _IDENTITY.unpack_from(value)[1]
     if value is None or not value.startswith(_IDENTITY.pack(stamp, version, _FINISHED)):
         return None
     floor, spare = _FLOOR_AND_SPARE.unpack_from(value, _IDENTITY.size)
@@ -61,14 +65,21 @@ def rebuild(reader_id: int, version: int, newest: Callable[[int], list[int]]) ->
 def push(post_id: int, reader_ids: Sequence[int]) -> Pushed:
     pushed = Pushed()
     for keys in _key_groups(reader_ids):
-        inserted, duplicates = _PUSH(keys, pack_ids([post_id]), settings.FEED_TIMELINE_SIZE)
-        pushed.inserted += inserted
-        pushed.duplicates += duplicates
+        try:
+            inserted, duplicates = _PUSH(keys, pack_ids([post_id]), settings.FEED_TIMELINE_SIZE)
+        except RedisFull:
+            # Waiting for room would keep these stale. Dropping them makes room, and loses nothing.
+            pushed.dropped += link.call("DEL", *keys)
+        else:
+            pushed.inserted += inserted
+            pushed.duplicates += duplicates
     return pushed
 
 
 def remove(post_id: int, reader_ids: Sequence[int]) -> int:
-    return sum(_REMOVE(keys, pack_ids([post_id])) for keys in _key_groups(reader_ids))
+    with suppress(RedisFull):  # An id in excess does no harm.
+        return sum(_REMOVE(keys, pack_ids([post_id])) for keys in _key_groups(reader_ids))
+    return 0
 
 
 def count_timelines(reader_ids: Sequence[int]) -> int:

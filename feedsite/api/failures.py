@@ -19,6 +19,8 @@ from feedsite.errors import (
     database_unavailable,
     server_failed,
 )
+from feedsite.logs import cause_of
+from feedsite.postgres.patience import BREAKER
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +54,8 @@ def _as_refusal(error: Exception) -> Refusal:
         case SuspiciousOperation() | UnreadablePostError():
             return Invalid(f"The request cannot be read: {error}")
     if isinstance(error, DATABASE_OUTAGES):
-        logger.warning("PostgreSQL is unavailable: %s", error)
+        if not BREAKER.is_open:
+            logger.warning("A request found PostgreSQL unavailable: %s", cause_of(error))
         return database_unavailable()
     logger.error("API request failed", exc_info=error)
     got_request_exception.send(sender=None, request=None)

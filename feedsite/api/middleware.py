@@ -1,7 +1,7 @@
 """Serves the API, and keeps its requests out of the middleware that only pages need."""
 
 import time
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -13,13 +13,16 @@ from feedsite.errors import NotFound
 from feedsite.proxies import Handler
 
 METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"})
+# The objectives for reading and for posting are among these.
+LATENCY_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.35, 1, 5)
 
 LATENCY = Histogram(
     "feed_api_request_seconds",
     "Time to answer an API request.",
     ["route", "method", "status"],
-    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.35, 1, 5),
+    buckets=LATENCY_BUCKETS,
 )
+_latency_of = cache(LATENCY.labels)
 
 
 def api_middleware(get_response: Handler) -> Handler:
@@ -34,7 +37,7 @@ def api_middleware(get_response: Handler) -> Handler:
         response["Cache-Control"] = "no-store"
         route = request.resolver_match.route if request.resolver_match else "unknown"
         method = request.method if request.method in METHODS else "other"
-        LATENCY.labels(route, method, response.status_code).observe(time.perf_counter() - started)
+        _latency_of(route, method, response.status_code).observe(time.perf_counter() - started)
         return response
 
     return middleware

@@ -38,7 +38,7 @@ def resolve_addresses() -> Addresses:
     return Addresses(
         database_url=database_url or embedded().database_url,
         redis_url=redis_url,
-        broker_url=environ.get("CELERY_BROKER_URL") or _as_broker_url(redis_url),
+        broker_url=environ.get("CELERY_BROKER_URL") or as_broker_url(redis_url),
         secret_key=secret_key or embedded().secret_key,
     )
 
@@ -69,7 +69,7 @@ def _open_data_directory() -> DataDirectory:
         raise ImproperlyConfigured(str(error)) from error
 
 
-def _as_broker_url(redis_url: str) -> str:
+def as_broker_url(redis_url: str) -> str:
     """Celery spells a socket's scheme and database number differently from redis-py."""
     if not redis_url.startswith("unix://"):
         return redis_url

@@ -3,11 +3,11 @@ from typing import Any
 import psycopg
 from django.db.backends.postgresql import base
 
-from feedsite.postgres.patience import Connection
+from feedsite.postgres.patience import connect
 
 
 class _Driver:
-    connect = Connection.connect
+    connect = staticmethod(connect)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(psycopg, name)

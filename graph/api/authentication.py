@@ -6,8 +6,9 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
 from feedsite.errors import Unauthenticated
-from graph.gate import Caller, admit
+from graph.gate import Caller, Viewer, admit
 from graph.references import parse_reference
+from graph.tokens import expiry_of
 
 ACT_AS = "X-Act-As"
 
@@ -24,15 +25,32 @@ def bearer_secret(request: Request) -> str | None:
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Caller] | None:
-        secret = bearer_secret(request)
-        if secret is None:
-            return None
-        act_as: str | None = request.META.get("HTTP_X_ACT_AS")
-        if act_as is None or act_as == "me":
-            return None, admit(secret)
-        # WSGI hands over a header's bytes as Latin-1.
-        act_as = act_as.encode("latin-1", "replace").decode("utf-8", "replace")
-        return None, admit(secret, parse_reference(act_as, ACT_AS))
+        caller = admit_request(request)
+        return (None, caller) if caller else None
+
+
+def admit_request(request: Request) -> Caller | None:
+    secret = bearer_secret(request)
+    if secret is None:
+        return None
+    act_as: str | None = request.META.get("HTTP_X_ACT_AS")
+    if act_as is None or act_as == "me":
+        return admit(secret)
+    # WSGI hands over a header's bytes as Latin-1.
+    act_as = act_as.encode("latin-1", "replace").decode("utf-8", "replace")
+    return admit(secret, parse_reference(act_as, ACT_AS))
+
+
+def credential_of(request: Request) -> str:
+    """All that decides whom a request is served as."""
+    meta = request.META
+    return f"token {meta.get('HTTP_AUTHORIZATION')}\n{meta.get('HTTP_X_ACT_AS')}"
+
+
+def readmit(request: Request) -> tuple[Viewer, float]:
+    if (caller := admit_request(request)) is None:
+        raise Unauthenticated("The request has no token.")
+    return caller.viewer, expiry_of(caller.token_id)
 
 
 def caller_of(request: Request) -> Caller | None:

@@ -7,10 +7,11 @@ from rest_framework.request import Request
 from feedsite.api.codec import answer
 from feedsite.api.inputs import Body, Text, read_limit
 from feedsite.errors import Invalid
-from feedsite.limits import Activity, Meter, client_network
+from feedsite.limits import Activity, client_network
 from graph.accounts import create_account, no_such_user
 from graph.api.authentication import caller_of
 from graph.api.endpoint import Endpoint
+from graph.attempts import AttemptMeter
 from graph.editing import change_password, update_profile
 from graph.erasure import delete_account
 from graph.gate import NOBODY
@@ -70,7 +71,7 @@ class Users(PeopleEndpoint):
         if fields.get("external_id") is not None:
             self.caller.require_service("Setting external_id")
         if self.is_limited:
-            Meter.named(Activity.SIGNUP, client_network(request)).charge()
+            AttemptMeter(Activity.SIGNUP, client_network(request)).charge()
         return self.person_response(create_account(**fields).id, status=201)
 
 

@@ -1,4 +1,7 @@
-INSERT INTO outbox_event
-    (event_id, kind, schema_version, correlation_id, subject_id, payload, consumer, queue)
-SELECT event_id, kind, schema_version, correlation_id, subject_id, payload, consumer, queue
+INSERT INTO outbox_event (
+    event_id, kind, schema_version, correlation_id, traceparent, subject_id, payload,
+    consumer, queue, created_at
+)
+SELECT event_id, kind, schema_version, correlation_id, traceparent, subject_id, payload,
+       consumer, queue, coalesce(created_at, now())
 FROM jsonb_populate_recordset(NULL::outbox_event, %(rows)s::jsonb)

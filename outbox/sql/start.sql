@@ -2,4 +2,5 @@
 UPDATE outbox_event
 SET attempts = attempts + 1, due_at = now() + %(lease_time)s, lease = NULL
 WHERE id = ANY(%(ids)s::bigint[]) AND lease = %(lease)s
-RETURNING id, consumer, correlation_id, attempts, outages, kind, subject_id, payload::text
+RETURNING id, consumer, correlation_id, traceparent, attempts, outages, schema_version, created_at,
+          extract(epoch FROM now() - created_at)::float8, event_id, kind, subject_id, payload::text

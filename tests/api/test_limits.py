@@ -5,7 +5,7 @@ from django.test import Client
 
 from graph.accounts import create_account
 from tests.support.people import Caller
-from tests.support.state import redis_down
+from tests.support.state import flush_redis, redis_down
 from tests.support.workers import at_once
 
 PASSWORD = "a long and odd phrase"
@@ -88,16 +88,15 @@ def test_guesses_spread_over_handles_or_addresses_are_limited(limit, service):
         )
 
 
-def test_without_redis_logins_wait_and_the_rest_goes_on(limit, reader):
+def test_without_redis_logins_are_still_limited_and_the_rest_goes_on(limit, reader):
     create_account("ada", password=PASSWORD)
-    limit("post", 1)
+    limit("post", 1), limit("login", 2)
     with redis_down():
-        assert (
-            log_in("/v1/tokens", PASSWORD).status_code
-            == log_in("/login", PASSWORD).status_code
-            == 503
-        )
+        statuses = [log_in("/v1/tokens", word).status_code for word in (PASSWORD, "x", "x", "x")]
+        assert statuses == [201, 401, 401, 429]
         assert len(reader.post_many(2)) == 2
+    flush_redis()
+    assert log_in("/login", PASSWORD).status_code == 429
 
 
 def test_pages_and_sign_up_are_limited(limit, reader, settings):
@@ -106,7 +105,7 @@ def test_pages_and_sign_up_are_limited(limit, reader, settings):
     browser = Client()
     browser.force_login(reader.account)
     assert [browser.post("/compose", {"content": "x"}).status_code for _ in range(2)] == [302, 429]
-    assert browser.get("/").status_code == 429
+    assert [browser.get("/").status_code for _ in range(2)] == [200, 429]
     assert [Caller().send("POST", "/v1/users", {"handle": h}).status_code for h in "ab"] == [
         201,
         429,

@@ -1,8 +1,8 @@
 """A real `feedsite demo`, seen through the machine's Chromium."""
 
 import os
+import re
 import secrets
-import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.launcher.shell import Shell
+from tests.support.programs import require_program
 
 PASSWORD = "a long and odd phrase"
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 375, "height": 760}
@@ -21,10 +22,7 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        found = filter(None, map(shutil.which, (*BROWSERS, playwright.chromium.executable_path)))
-        if (program := next(found, None)) is None:
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up("There is no Chromium. Install it, or run: playwright install chromium")
+        program = require_program(*BROWSERS, playwright.chromium.executable_path)
         browser = playwright.chromium.launch(executable_path=program)
         yield browser
         browser.close()
@@ -36,7 +34,7 @@ def demo(browser, tmp_path_factory):
     try:
         launcher = shell.launch("demo", FEED_RATE_SIGNUP="1000/60", FEED_RATE_REPORT="2/3600")
         yield shell
-        assert "Traceback" not in launcher.output
+        assert not re.search("Traceback|ERROR", launcher.output)
     finally:
         shell.close()
 

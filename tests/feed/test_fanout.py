@@ -25,7 +25,7 @@ def live_followers(author, count):
 
 
 def writes(outcome):
-    return fanout.WRITES.labels(outcome)._value.get()
+    return fanout.WRITES.unsaved["small", outcome]
 
 
 @pytest.mark.parametrize("count", [5, 6, 10, 29, 30, 31, 75])

@@ -176,7 +176,7 @@ def test_a_cold_page_takes_a_fixed_number_of_statements(reader):
     with round_trips() as trips:
         assert len(reader.feed()["posts"]) == 16
     # The gate, relationships, marks, the timeline, the reader's stream, posts and profiles.
-    assert len(trips.sql) == 7
+    assert len(trips.sql) == 9  # Two of them are for the pass.
 
 
 def test_a_cursor_does_not_spell_out_the_ids_it_holds(reader):

@@ -84,7 +84,7 @@ def test_data_survives_every_way_of_stopping_and_nothing_is_left_running(shell):
     family = launcher.family()
     assert launcher.stop(signal.SIGINT) == 0
     assert alive(family) == []
-    assert "Traceback" not in launcher.output
+    assert not re.search("Traceback|ERROR", launcher.output)
 
     launcher = shell.launch("up")
     family = launcher.family()

@@ -15,7 +15,7 @@ NONE_STALE = StaleKeys([])
 class Source:
     def __init__(self):
         self.rows, self.loads, self.after_reading = {1: "old"}, 0, lambda: None
-        self.cache = RecordCache(KeyFamily("x"), str, self.load)
+        self.cache = RecordCache("tests", KeyFamily("x"), str, self.load)
 
     def load(self, ids):
         self.loads += 1

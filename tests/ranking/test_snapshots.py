@@ -101,7 +101,7 @@ def test_an_undelivered_post_is_not_lost_between_a_cold_ranking_and_its_poll(rea
     reader.feed()
     late = author.post()
     with mock.patch.object(
-        trace, "gather_candidates", lambda viewer, meter: Candidates(Reader.of(viewer), [])
+        trace, "gather_candidates", lambda viewer, *_: Candidates(Reader.of(viewer), [])
     ):
         own = reader.post()
         first = reader.feed(mode="ranked", limit=1)

@@ -14,7 +14,7 @@ class AccountFactory(DjangoModelFactory):
     external_id = factory.SelfAttribute("handle")
 
 
-def add_followers(author_id, count):
+def add_followers(author_id: int, count: int) -> list[int]:
     """Many new followers at once. Returns their ids."""
     rows = query(
         "INSERT INTO graph_account (handle, password, is_superuser)"

@@ -41,11 +41,11 @@ def reset_everything():
         execute("TRUNCATE posts_decision CASCADE")
     with transaction.atomic():
         for model in apps.get_models(include_auto_created=True):
-            if model._meta.app_label in ours:
+            if model._meta.app_label in ours and model._meta.managed:
                 execute(f"DELETE FROM {model._meta.db_table}")
         SharedState.objects.create()
     flush_redis()
-    link.reset()
+    link.reset(), redis_access.BREAKER.reset()
     system_load.cache_clear()
     active_weights.cache_clear()
 
@@ -61,12 +61,12 @@ def stored_timeline(account_id):
 def redis_at(port):
     """Aims new connections of the product at a loopback port of the test's choosing."""
     client = redis().from_url(f"redis://127.0.0.1:{port}", socket_timeout=0.2)
-    link.reset()
+    link.reset(), redis_access.BREAKER.reset()
     try:
         with mock.patch.object(redis_access, "get_redis_connection", return_value=client):
             yield
     finally:
-        link.reset()
+        link.reset(), redis_access.BREAKER.reset()
 
 
 def redis_down():
@@ -104,6 +104,8 @@ def round_trips():
 
 def everything_stored():
     rows = [
-        list(model.objects.values()) for model in apps.get_models() if hasattr(model, "objects")
+        list(model.objects.values())
+        for model in apps.get_models()
+        if hasattr(model, "objects") and model._meta.managed
     ]
     return repr([rows, redis().mget([key for key in redis_keys() if b"{" in key] or ["none"])])

@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models.functions import Now
 
 from outbox.backlog import measure_backlog
-from outbox.events import QUEUES, Message, handler_for
+from outbox.events import QUEUES, Message, subscription_of
 from outbox.invalidation import sweep_invalidations
 from outbox.models import Event
 from outbox.processing import process
@@ -43,7 +43,7 @@ def drain():
 def run_handler(event):
     """Runs a row's handler and leaves the row, as a worker that dies just afterwards does."""
     message = Message(event.kind, event.subject_id, event.payload)
-    return handler_for(event.consumer, event.kind)(message)
+    return subscription_of(event.consumer, event.kind).handler(message)
 
 
 def at_once(count, action):

@@ -1,12 +1,19 @@
+from functools import partial
+from typing import Any
+
 from django.http import HttpResponse
 from rest_framework.request import Request
 
 from feedsite.api.codec import answer
 from feedsite.api.inputs import read_limit
+from feedsite.database import DATABASE_OUTAGES
 from feedsite.errors import Invalid
 from feedsite.limits import Meter
+from graph.api.authentication import credential_of, readmit
 from graph.api.endpoint import Endpoint
+from graph.passes import Keeper
 from graph.tokens import Scope
+from timelines.cached_feed import read_cached_feed
 from timelines.feed import CHRONOLOGICAL, poll_feed
 from timelines.modes import read_feed
 from timelines.ranked import RANKED
@@ -33,7 +40,17 @@ class Feed(Endpoint):
             raise Invalid(
                 "Send cursor for older posts or since for newer, not both.", field="since"
             )
+        is_service, again = self.caller.is_service, partial(readmit, request)
+        keeper = Keeper(credential_of(request), viewer.account_id, is_service, again)
+        trace = Trace(self.meter, keeper)
         if since:
-            return answer(poll_feed(viewer, read_limit(request), since, Trace(self.meter)))
+            return answer(poll_feed(viewer, read_limit(request), since, trace))
         wishes = {"ranked": mode == RANKED, "explain": explain == "true"}
-        return answer(read_feed(viewer, read_limit(request), cursor, Trace(self.meter), **wishes))
+        return answer(read_feed(viewer, read_limit(request), cursor, trace, **wishes))
+
+    def handle_exception(self, exc: Exception) -> Any:
+        request, query = self.request, self.request.query_params
+        if not (isinstance(exc, DATABASE_OUTAGES) and request.method in ("GET", "HEAD")):
+            return super().handle_exception(exc)
+        place = query.get("cursor"), query.get("since")
+        return answer(read_cached_feed(credential_of(request), read_limit(request), *place)[1])

@@ -16,6 +16,7 @@ from graph.api.endpoint import Endpoint
 from graph.tokens import Scope
 from outbox.backlog import measure_backlog
 from timelines.models import PulledAuthor
+from timelines.operating.gauges import SiteCollector
 
 
 class Status(Endpoint):
@@ -47,4 +48,5 @@ class Metrics(Endpoint):
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
             registry = CollectorRegistry()
             MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-        return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+        body = generate_latest(registry) + generate_latest(SiteCollector())
+        return HttpResponse(body, content_type=CONTENT_TYPE_LATEST)

@@ -12,8 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from feedsite.errors import NotFound, Refusal
-from feedsite.limits import Activity, Meter, client_network
+from feedsite.limits import Activity, client_network
 from graph.accounts import create_account
+from graph.attempts import AttemptMeter
 from timelines.demo.personas import personas
 
 
@@ -40,7 +41,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         return render(request, "entry/sign_up.html")
     sent = request.POST
     try:
-        Meter.named(Activity.SIGNUP, client_network(request)).charge()
+        AttemptMeter(Activity.SIGNUP, client_network(request)).charge()
         account = create_account(
             sent.get("handle", "").strip().removeprefix("@"),
             password=sent.get("password", ""),

@@ -30,9 +30,9 @@ class Frame(NamedTuple):
     has_notices: bool
 
 
-def frame_of(path: str, account: Account, avatar: SafeString) -> Frame:
+def frame_of(path: str, account: Account, avatar: SafeString, has_database: bool = True) -> Frame:
     parameters = {"account": account.id, "most": MAX_BADGE, "since": timezone.now() - RECENT}
-    ((requests, has_notices),) = _WAITING(parameters)
+    ((requests, has_notices),) = _WAITING(parameters) if has_database else [(0, False)]
     section = path.split("/")[1]
     if section not in SECTIONS:
         section = "profile" if section == f"@{account.handle}" else "other"

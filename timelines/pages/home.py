@@ -14,6 +14,7 @@ from timelines.feed import poll_feed
 from timelines.modes import read_feed
 from timelines.pages.cards import cards
 from timelines.pages.hood import describe_read, watched_journey
+from timelines.pages.outage import keeper_for
 from timelines.pages.visit import Visit, page
 from timelines.suggestions import suggested_people
 from timelines.trace import Trace
@@ -23,7 +24,8 @@ SUGGESTED_WHEN_EMPTY = 8
 
 @page("GET")
 def home(visit: Visit, ranked: bool) -> HttpResponse:
-    trace, cursor = Trace(visit.meter(Activity.READ)), visit.request.GET.get("cursor")
+    trace = Trace(visit.meter(Activity.READ), keeper_for(visit))
+    cursor = visit.request.GET.get("cursor")
     viewer = visit.viewer
     trace.lap("gate")
     # Always explained for those who may look, since a later page cannot start to be.
@@ -54,7 +56,7 @@ def home(visit: Visit, ranked: bool) -> HttpResponse:
 def new_posts(visit: Visit) -> HttpResponse:
     """Always counts from the page's own cursor, so it keeps no state."""
     query, own = visit.request.GET, f"{USER}{visit.account.id}"
-    trace = Trace(visit.meter(Activity.READ))
+    trace = Trace(visit.meter(Activity.READ), keeper_for(visit))
     arrived = poll_feed(visit.viewer, DEFAULT_LIMIT, query.get("since", ""), trace)
     # The reader's own are on the page already.
     count = sum((post.reposted_by or post.author).user_id != own for post in arrived.posts)

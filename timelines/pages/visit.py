@@ -34,12 +34,13 @@ Arguments = ParamSpec("Arguments")
 
 
 class Visit:
-    def __init__(self, request: HttpRequest, account: Account) -> None:
+    def __init__(self, request: HttpRequest, account: Account, has_database: bool = True) -> None:
         self.request = request
         self.account = account
+        self.has_database = has_database
         self.is_post = request.method == "POST"
         self.in_place = is_in_place(request)
-        self.may_look_under_hood = account.is_staff or settings.FEED_DEMO
+        self.may_look_under_hood = has_database and (account.is_staff or settings.FEED_DEMO)
         self.hood_is_open = self.may_look_under_hood and HOOD in request.session
 
     @cached_property

@@ -11,7 +11,8 @@ SELECT post.author_id,
                  AND recent.id > (extract(epoch FROM now() - interval '1 hour') * 1000)::bigint << 20
                LIMIT 1000
            ) AS bounded
-       )
+       ),
+       (SELECT pull_is_forced FROM graph_sharedstate)
 FROM posts_post AS post
 JOIN graph_account AS author ON author.id = post.author_id
 WHERE post.id = %(post)s

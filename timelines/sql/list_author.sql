@@ -1,8 +1,8 @@
 -- Raising the shared version locks its row, so versions commit in order and a process that asks
 -- for everything above the version it has misses nothing.
 WITH routed AS (
-    UPDATE posts_post SET route = 'pull', route_reason = coalesce(route_reason, %(reason)s)
-    WHERE id = %(post)s AND (route IS NULL OR route = 'pull')
+    UPDATE posts_post SET route = coalesce(route, 'pull'), route_reason = coalesce(route_reason, %(reason)s)
+    WHERE id = %(post)s AND (route IS NULL OR route = 'pull' OR %(anyway)s)
     RETURNING author_id
 ), raised AS (
     UPDATE graph_sharedstate SET pull_version = feed_next_version(pull_version)

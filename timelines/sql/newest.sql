@@ -29,3 +29,8 @@ SELECT ARRAY(
     ORDER BY id DESC
     LIMIT %(count)s
 )
+-- No row, and no work, unless one of the places is free. The lock ends with the statement.
+WHERE EXISTS (
+    SELECT FROM generate_series(1, %(places)s::int) AS place
+    WHERE pg_try_advisory_xact_lock(%(place_class)s::int, place)
+)

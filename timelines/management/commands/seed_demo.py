@@ -1,24 +1,21 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandParser
 
-from feedsite.errors import Refusal
+from feedsite.commands import PlainCommand
 from graph.tokens import LOGIN_LIFETIME, Scope, issue_token
 from timelines.demo.cast import ADMIN, READER, demo_password
 from timelines.demo.seeding import ensure_community
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Seeds an empty database with the demo community, and prints how to log in to it."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--url", default="http://127.0.0.1:8000", help="where the site runs")
 
     def handle(self, *args: Any, url: str, **options: Any) -> None:
-        try:
-            reader = ensure_community()
-        except Refusal as refusal:
-            raise CommandError(refusal.message) from None
+        reader = ensure_community()
         token = issue_token(reader, list(Scope), LOGIN_LIFETIME).secret
         self.stdout.write(
             f"Log in:  with one click, or as {READER} / {demo_password(READER)}  at {url}/\n"

@@ -1,0 +1,1 @@
+"""Faults against real processes under load. See docs/runbook.md."""

@@ -1,0 +1,61 @@
+"""A stampede on PostgreSQL, and a Redis with no room."""
+
+import pytest
+
+from feedsite.launcher.waiting import wait_until
+from feedsite.redis import BREAKER
+from tests.support.state import another_connection, flush_redis, redis, stored_timeline
+from tests.support.workers import drain
+from timelines.history import PLACE_CLASS
+
+
+def test_past_the_limit_a_cold_feed_gets_503_and_a_warm_one_is_served(
+    reader, author, other, settings
+):
+    settings.FEED_SQL_FEED_LIMIT = 2
+    reader.follow(author), other.follow(author)
+    post = author.post()
+    with another_connection() as busy:
+        busy.execute("SELECT pg_advisory_xact_lock(%s::int, 1)", [PLACE_CLASS])
+        assert reader.walk() == [post]
+        busy.execute("SELECT pg_advisory_xact_lock(%s::int, 2)", [PLACE_CLASS])
+        refused = other.send("GET", "/v1/feed")
+        assert (refused.status_code, refused["Retry-After"], reader.walk()) == (503, "2", [post])
+    assert other.walk() == [post]
+
+
+@pytest.fixture
+def fill(stack):
+    if stack.redis not in stack.servers:
+        pytest.skip("only the run's own Redis may be reconfigured")
+    before = redis().config_get("maxmemory*")
+    yield lambda policy: redis().config_set("maxmemory-policy", policy, "maxmemory", 1)
+    redis().config_set(
+        "maxmemory", before["maxmemory"], "maxmemory-policy", before["maxmemory-policy"]
+    )
+
+
+@pytest.mark.parametrize("policy", ["noeviction", "volatile-lru"])
+@pytest.mark.parametrize("is_limited", [True, False])
+def test_a_full_redis_gives_no_wrong_feed(reader, author, fill, settings, policy, is_limited):
+    settings.FEED_RATE_LIMITS = is_limited
+    reader.follow(author)
+    doomed, edited = author.post_many(2)
+    drain()
+    reader.feed()
+    fill(policy)
+    author.delete(doomed), author.edit(edited, "after"), reader.like(edited)
+    new = author.post("new")
+    drain()
+    posts = [(p["item_id"], p["content"], p["like_count"]) for p in reader.feed()["posts"]]
+    assert posts == [(new, "new", 0), (edited, "after", 1)]
+    assert stored_timeline(reader.id) is None
+
+
+def test_the_breaker_closes_by_itself(reader):
+    answers = []
+    BREAKER.trip(OSError(), lambda: bool(answers))
+    flush_redis()
+    assert (reader.walk(), redis().keys("*{*"), BREAKER.is_open) == ([], [], True)
+    answers.append(True)
+    assert wait_until(lambda: not BREAKER.is_open, 5)
