@@ -56,10 +56,10 @@ class Faults:
 
     def kill_worker_mid_chunk(self) -> None:
         """Freezes the worker to look, and lets it go on unless a chunk is under way."""
-        worker, deadline = self.services.children["worker"].process, time.monotonic() + 3
+        worker, deadline = self.services.children["worker"].process, time.monotonic() + 10
         while worker and time.monotonic() < deadline:
             self.post_to_crowd()
-            for _ in range(100):
+            for _ in range(40):
                 os.killpg(worker.pid, signal.SIGSTOP)
                 if _is_mid_chunk():
                     self.ledger.counts["workers killed mid-chunk"] += 1
