@@ -12,6 +12,7 @@ from feedsite.database import DATABASE_OUTAGES
 from feedsite.errors import Forbidden, NotFound, Refusal, database_unavailable, server_failed
 
 TITLES = {
+    401: "You are logged out",
     403: "That is not allowed",
     404: "Nothing here",
     429: "Slow down a little",

@@ -24,6 +24,7 @@ class ShortProfile(msgspec.Struct, frozen=True, gc=False):
     handle: str
     display_name: str
     avatar_url: str | None
+    is_private: bool
 
 
 class Author(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -38,7 +39,7 @@ def author_from(row: Row) -> Author:
     """Takes the values of AUTHOR_COLUMNS."""
     id_, handle, display_name, avatar_url, is_private, suspended_until, deleted_at = row
     hidden_until = math.inf if deleted_at else suspended_until.timestamp() if suspended_until else 0
-    profile = ShortProfile(f"{USER}{id_}", handle, display_name, avatar_url)
+    profile = ShortProfile(f"{USER}{id_}", handle, display_name, avatar_url, is_private)
     return Author(id_, profile, is_private, hidden_until)
 
 

@@ -212,3 +212,32 @@ def test_everything_works_without_javascript(open_window):
     page.get_by_label("Password").fill(PASSWORD)
     window.press("Log in")
     expect(window.card("No scripts here")).to_be_visible()
+
+
+def test_drafts_and_places_are_kept(window):
+    window.log_in_as("reader")
+    page = window.page
+    page.get_by_label("What is new?").fill("Half a thought")
+    page.get_by_role("link", name="Top").click()
+    expect(page.get_by_label("What is new?")).to_have_value("Half a thought")
+    reply = (
+        (card := page.locator("article").first).get_by_role("link", name="Reply", exact=False).last
+    )
+    reply.click()
+    card.get_by_label("Write a reply").fill("Half an answer")
+    reply.click()
+    expect(card.get_by_label("Write a reply")).to_be_focused()
+    expect(card.get_by_label("Write a reply")).to_have_value("Half an answer")
+    page.locator(".onward").scroll_into_view_if_needed()
+    item_id = (far := page.locator("article").nth(30)).get_attribute("id")
+    far.locator(".when").click()
+    page.get_by_label("Write a reply").fill("In the thread")
+    window.press("Reply", page.locator("#reply"))
+    expect(page.locator("#replies article").first).to_contain_text("In the thread")
+    expect(page.locator(".focus .i-reply").last).to_contain_text(re.compile(r"Reply \d"))
+    page.go_back()
+    expect(page.locator(f"#{item_id}")).to_be_in_viewport()
+    page.goto("/")
+    window.post("Now a whole thought")
+    page.reload()
+    expect(page.get_by_label("What is new?")).to_have_value("")

@@ -67,7 +67,7 @@ def test_every_write_needs_the_csrf_token_and_every_page_a_login(browser):
         if path not in open_to_all:
             answers = {Client().get(path).get("Location"), Client().post(path).get("Location")}
             assert {(to or "/login")[:6] for to in answers} == {"/login"}, path
-    assert Client().get("/new", headers=IN_PLACE)["HX-Redirect"] == "/login"
+    assert Client().get("/new", headers=IN_PLACE).status_code == 401
 
 
 @pytest.mark.parametrize(
@@ -159,3 +159,11 @@ def test_only_expired_logins_are_pruned(browser, author):
     Client().force_login(author.account)
     prune_expired_sessions()
     assert Session.objects.count() == 1
+
+
+def test_an_edit_of_a_post_that_has_gone_keeps_its_text(browser):
+    browser.post("/compose", {"content": "first"})
+    path = f"/posts/{Post.objects.get()}"
+    browser.post(f"{path}/delete")
+    refused = browser.post(f"{path}/edit", {"content": "my second thoughts"})
+    assert (refused.status_code, "my second thoughts" in refused.text) == (404, True)

@@ -1,13 +1,13 @@
 from django.conf import settings
 from django.contrib.auth import login
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import path
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from timelines.demo.drawing import SCENES, draw
 from timelines.demo.personas import personas
+from timelines.pages.visit import way_back
 
 
 @require_POST
@@ -15,7 +15,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
     for persona in personas():
         if persona.account.handle == request.POST.get("handle"):
             login(request, persona.account)
-            return redirect("home")
+            return HttpResponseRedirect(way_back(request))
     raise Http404
 
 

@@ -24,6 +24,7 @@ class _Shape(NamedTuple):
     is_reply: bool
     is_repost: bool
     is_edited: bool
+    is_private: bool
     liked: bool
     reposted: bool
 
@@ -61,6 +62,7 @@ def _card(post: PostView, reader: str, now: float, footnote: SafeString) -> str:
         post.reply_to is not None,
         post.reposted_by is not None,
         post.edited_at is not None,
+        author.is_private,
         post.liked,
         post.reposted,
     )

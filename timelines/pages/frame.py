@@ -30,9 +30,15 @@ class Frame(NamedTuple):
     has_notices: bool
 
 
+def waiting_for(account_id: int) -> tuple[int, bool]:
+    """How many ask to follow, and whether there is a recent notice."""
+    parameters = {"account": account_id, "most": MAX_BADGE, "since": timezone.now() - RECENT}
+    ((requests, has_notices),) = _WAITING(parameters)
+    return requests, has_notices
+
+
 def frame_of(path: str, account: Account, avatar: SafeString, has_database: bool = True) -> Frame:
-    parameters = {"account": account.id, "most": MAX_BADGE, "since": timezone.now() - RECENT}
-    ((requests, has_notices),) = _WAITING(parameters) if has_database else [(0, False)]
+    requests, has_notices = waiting_for(account.id) if has_database else (0, False)
     section = path.split("/")[1]
     if section not in SECTIONS:
         section = "profile" if section == f"@{account.handle}" else "other"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from django.http import HttpResponse
+from django.urls import reverse
 
 from feedsite.errors import NotFound
 from feedsite.limits import Activity
@@ -17,6 +18,7 @@ from posts.moderation.reasons import REPORT_REASONS
 from posts.moderation.reports import report_account
 from posts.reading import author_page
 from timelines.pages.cards import cards
+from timelines.pages.frame import waiting_for
 from timelines.pages.threads import THANKS
 from timelines.pages.visit import Context, Visit, page
 from timelines.suggestions import suggested_people
@@ -109,6 +111,9 @@ def change(visit: Visit, handle: str, verb: str) -> HttpResponse:
     outcome = wanted.outcome.format(handle)
     if not visit.in_place:
         return visit.go_back(outcome)
+    if verb in ("approve", "decline"):
+        waiting = waiting_for(visit.account.id)[0]
+        return visit.part("people/answered.html", {"message": outcome, "waiting": waiting})
     if outcome:
         return visit.part("parts/outcome.html", {"message": outcome})
     return visit.part("people/follow.html", {"row": _about(visit, other_id)["person"]})
@@ -120,9 +125,9 @@ def report(visit: Visit, handle: str) -> HttpResponse:
 
     def submit() -> HttpResponse:
         report_account(visit.account.id, other_id, visit.sent("reason"), visit.sent("comment"))
-        return visit.go_back(THANKS)
+        return visit.go(reverse("profile", args=[handle]), THANKS)
 
-    context = {"reasons": REPORT_REASONS, "subject": f"@{handle}"}
+    context = {"reasons": REPORT_REASONS, "subject": f"@{handle}", "handle": handle}
     return visit.form("posts/report.html", context, submit, Activity.REPORT)
 
 

@@ -113,7 +113,8 @@ def muted_words(visit: Visit) -> HttpResponse:
 @page("GET", "POST")
 def tokens(visit: Visit) -> HttpResponse:
     own = live_tokens(visit.account)
-    context = {"tokens": own[:MAX_TOKENS_SHOWN], "scopes": SCOPES, "days": DAYS}
+    context: dict[str, object] = {"tokens": own[:MAX_TOKENS_SHOWN], "scopes": SCOPES, "days": DAYS}
+    context["chosen"] = visit.request.POST.getlist("scopes") or [Scope.READ]
 
     def submit() -> HttpResponse:
         if visit.sent("revoke") == "all":

@@ -16,10 +16,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 from django_htmx.http import HttpResponseClientRedirect
 
-from feedsite.errors import Refusal
+from feedsite.errors import Refusal, Unauthenticated
 from feedsite.limits import Activity, Meter
 from feedsite.paging import DEFAULT_LIMIT, Paging
-from feedsite.refusal_pages import is_in_place, refusal_context
+from feedsite.refusal_pages import is_in_place, refusal_context, refusal_page
 from graph.gate import Viewer, viewer_for
 from graph.models import Account
 from graph.people import Lists
@@ -31,6 +31,12 @@ HOOD = "under_the_hood"
 
 Context = Mapping[str, Any]
 Arguments = ParamSpec("Arguments")
+
+
+def way_back(request: HttpRequest) -> str:
+    wanted = request.POST.get("next", "")
+    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
+    return wanted if is_ours and wanted.isprintable() else reverse("home")
 
 
 class Visit:
@@ -78,9 +84,7 @@ class Visit:
     @property
     def way_back(self) -> str:
         """The page of this site that the button was on."""
-        wanted = self.request.POST.get("next", "")
-        is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-        return wanted if is_ours and wanted.isprintable() else reverse("home")
+        return way_back(self.request)
 
     def go(self, address: str, message: str = "") -> HttpResponse:
         if message:
@@ -164,7 +168,9 @@ def page(
 
 def _to_login(request: HttpRequest) -> HttpResponse:
     if is_in_place(request):
-        return HttpResponseClientRedirect(reverse("login"))
+        # Not a redirect, which would take what is being typed with it.
+        advice = "Log in again in another tab, or reload this page."
+        return refusal_page(request, Unauthenticated(advice))
     return redirect_to_login(
         request.get_full_path() if request.method == "GET" else reverse("home")
     )

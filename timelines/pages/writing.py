@@ -5,7 +5,9 @@ import secrets
 from django.http import HttpResponse
 from django.urls import reverse
 
+from feedsite.ids import POST
 from feedsite.limits import Activity
+from posts.counts import exact_counts
 from posts.reading import controlled_author, post_id_in_path, view_own_write, view_post
 from posts.removal import delete_post
 from posts.writing import Draft, create_post, edit_post
@@ -36,8 +38,15 @@ def reply(visit: Visit, post: str) -> HttpResponse:
     def submit() -> HttpResponse:
         reply_id = _create(visit, post_id)
         if not visit.in_place:
-            return visit.go(reverse("thread", args=[post]), "Replied.")
-        return visit.part("posts/replied.html", {"card": _own_card(visit, reply_id)})
+            return visit.go(reverse("thread", args=[f"{POST}{reply_id}"]), "Replied.")
+        context = {
+            "card": _own_card(visit, reply_id),
+            "post_id": f"{POST}{post_id}",
+            "replies": exact_counts(post_id)[1],
+            "in_thread": bool(visit.sent("in_thread")),
+            "key": secrets.token_hex(16),
+        }
+        return visit.part("posts/replied.html", context)
 
     context = {**about_post(visit, post_id), "key": secrets.token_hex(16)}
     return visit.form("posts/reply.html", context, submit, Activity.POST)
@@ -46,17 +55,20 @@ def reply(visit: Visit, post: str) -> HttpResponse:
 @page("GET", "POST")
 def edit(visit: Visit, post: str) -> HttpResponse:
     post_id = post_id_in_path(post)
-    controlled_author(visit.viewer, post_id)
 
     def submit() -> HttpResponse:
+        controlled_author(visit.viewer, post_id)
         edit_post(post_id, visit.sent("content"), visit.sent("media").split())
         if not visit.in_place:
             return visit.go(reverse("thread", args=[post]), "Saved.")
-        return HttpResponse(_own_card(visit, post_id))
+        return visit.part("posts/saved.html", {"card": _own_card(visit, post_id)})
 
-    context, shown = about_post(visit, post_id), view_post(visit.viewer, post_id)
-    values = {"content": shown.content, "media": " ".join(shown.media_urls)}
-    return visit.form("posts/edit.html", {**context, "values": values}, submit, Activity.POST)
+    context = dict(about_post(visit, post_id))
+    if not visit.is_post:
+        controlled_author(visit.viewer, post_id)
+        shown = view_post(visit.viewer, post_id)
+        context["values"] = {"content": shown.content, "media": " ".join(shown.media_urls)}
+    return visit.form("posts/edit.html", context, submit, Activity.POST)
 
 
 @page("GET", "POST")
@@ -66,7 +78,10 @@ def delete(visit: Visit, post: str) -> HttpResponse:
 
     def submit() -> HttpResponse:
         delete_post(post_id, author_id)
-        if visit.in_place:
+        is_its_thread = (
+            visit.request.headers.get("HX-Current-URL", "").partition("#")[0].endswith(post)
+        )
+        if visit.in_place and not is_its_thread:
             return visit.part("parts/outcome.html", {"message": "Your post was deleted."})
         return visit.go(reverse("home"), "Your post was deleted.")
 

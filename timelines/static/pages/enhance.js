@@ -45,13 +45,46 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   }
 });
 
-// A walk that lost its order, or an own post that was put on top, can bring an item twice.
+// A walk that lost its order, or an own post or reply that was put on top, can bring an item twice.
 document.addEventListener("htmx:afterSwap", () => {
   const seen = new Set();
-  for (const post of document.querySelectorAll("#posts > .post")) {
+  for (const post of document.querySelectorAll("section > .post")) {
     if (seen.has(post.id)) post.remove();
     seen.add(post.id);
   }
+});
+
+// Opening a form must not wipe one that is already open and being typed in.
+on("htmx:confirm", ".post a[hx-get]", (link, event) => {
+  const fields = link.closest(".post").querySelectorAll(":scope > .slot > form textarea");
+  const typedIn = [...fields].find((field) => field.value !== field.defaultValue);
+  if (!typedIn) return;
+  event.preventDefault();
+  typedIn.focus();
+});
+
+// The draft of a new post outlives the pill, a change of tab and a reload.
+const draft = `draft of ${document.querySelector(".me .handle")?.textContent}`;
+const composer = document.getElementById("new-post");
+if (composer && !composer.value) composer.value = sessionStorage.getItem(draft) ?? "";
+on("input", "#new-post", (field) => sessionStorage.setItem(draft, field.value));
+on("submit", "#composer:not([hx-post])", () => sessionStorage.removeItem(draft));
+on("htmx:beforeSwap", "#composer", (form, event) => {
+  if (event.detail.xhr.status === 200) sessionStorage.removeItem(draft);
+});
+
+// Pages are never cached, so Back reads them anew: the address must say what was being looked at.
+on("input", "main .search input", (field) => {
+  history.replaceState(null, "", `?${new URLSearchParams({ q: field.value })}`);
+});
+on("htmx:beforeRequest", ".onward", (link) => {
+  link.before(Object.assign(document.createElement("a"), { className: "page", href: link.href, hidden: true }));
+});
+on("click", ":is(.post, .person) a:not([hx-get])", (link) => {
+  const item = link.closest("section > .post, .person");
+  let start = item;
+  while (start && !start.matches(".page")) start = start.previousElementSibling;
+  if (start) history.replaceState(null, "", `${start.href}#${item.id}`);
 });
 
 document.addEventListener("click", (event) => {
