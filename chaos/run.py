@@ -16,7 +16,8 @@ from chaos.ledger import Ledger
 from feedsite.launcher.services import running_services
 from feedsite.launcher.stack import Stack
 from graph.accounts import create_account
-from graph.tokens import LOGIN_LIFETIME, Scope, create_service_key, issue_token
+from graph.service_keys import create_service_key
+from graph.tokens import LOGIN_LIFETIME, Scope, issue_token
 from tests.support.factories import add_followers
 
 PEOPLE = 8

@@ -17,7 +17,7 @@ Row = tuple[Any, ...]
 
 
 def read_sql(package: str, name: str) -> str:
-    return files(package).joinpath("sql", f"{name}.sql").read_text(encoding="utf-8")
+    return files(package).joinpath(f"sql/{name}.sql").read_text(encoding="utf-8")
 
 
 def query(statement: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:

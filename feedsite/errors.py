@@ -1,5 +1,8 @@
 """The ways a request is refused. Entry points translate them: to JSON, a page or a message."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.http import HttpResponse
 
 
@@ -67,3 +70,13 @@ def database_unavailable() -> Unavailable:
 
 def server_failed() -> ServerError:
     return ServerError("The server failed. Its log has the cause.")
+
+
+@contextmanager
+def naming_field(field: str) -> Iterator[None]:
+    """Says which field a refusal from within is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.field = field
+        raise

@@ -5,14 +5,23 @@ PostgreSQL makes them (`feed_id`), so there is one clock and nothing to configur
 
 import re
 from datetime import UTC, datetime, timedelta
+from typing import Annotated
 
 from django.db import models
+from msgspec import Meta
 
 SEQUENCE_BITS = 20
 MAX_ID = 2**63 - 1
 USER = "u_"
 POST = "p_"
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+# Strings as the API gives them, with the examples that its schema shows.
+UserId = Annotated[str, Meta(examples=["u_1886276001200000007"])]
+PostId = Annotated[str, Meta(examples=["p_1886276730481541119"])]
+Time = Annotated[
+    str, Meta(examples=["2027-01-02T12:41:11.459Z"], extra_json_schema={"format": "date-time"})
+]
 
 _DIGITS = re.compile(r"[1-9][0-9]{0,18}")
 
@@ -44,6 +53,10 @@ def creation_time_field() -> "models.GeneratedField":
 
 def first_id_at(moment: datetime) -> int:
     return (moment - EPOCH) // timedelta(milliseconds=1) << SEQUENCE_BITS
+
+
+def id_time(id_: int) -> datetime:
+    return EPOCH + timedelta(milliseconds=id_ >> SEQUENCE_BITS)
 
 
 def parse_number(digits: str) -> int | None:

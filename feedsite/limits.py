@@ -23,6 +23,7 @@ class Activity(StrEnum):
     FOLLOW = "follow"
     ENGAGE = "engage"
     REPORT = "report"
+    EXPORT = "export"
     SIGNUP = "signup"
     LOGIN = "login"
     LOGIN_HANDLE = "login_handle"

@@ -10,8 +10,14 @@ from pythonjsonlogger.json import JsonFormatter
 from feedsite.correlation import correlation_id
 
 
+class PlainError(Exception):
+    """Its message is ours alone, and so may be shown."""
+
+
 def cause_of(error: BaseException) -> str:
     """Its type and place. An exception's message may quote a user's text, so it is left out."""
+    if isinstance(error, PlainError):
+        return str(error)
     state = getattr(error.__cause__, "sqlstate", None)
     places = [
         f" at {'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno}"

@@ -18,9 +18,9 @@ class Page(Generic[Item]):
     items: list[Item]
     next_cursor: str | None
 
-    def as_json(self, name: str) -> dict[str, object]:
-        has_more = self.next_cursor is not None
-        return {name: self.items, "next_cursor": self.next_cursor, "has_more": has_more}
+    @property
+    def has_more(self) -> bool:
+        return self.next_cursor is not None
 
 
 @dataclass(frozen=True)

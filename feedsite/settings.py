@@ -29,6 +29,7 @@ FEED_RATES = {
         "follow": "200/600",
         "engage": "600/600",
         "report": "30/3600",
+        "export": "5/3600",
         "signup": "10/3600",
         "login": "10/300",
         "login_address": "100/300",
@@ -43,6 +44,10 @@ FEED_DEMO = read_switch("FEED_DEMO", False)
 FEED_HTTPS = read_switch("FEED_HTTPS", True)
 FEED_MEDIA_HOSTS: list[str] = [
     host.strip().lower() for host in env.list("FEED_MEDIA_HOSTS", default=[])
+]
+FEED_WEBHOOK_RETRY_SECONDS = read_number("FEED_WEBHOOK_RETRY_SECONDS", 5, lowest=0, highest=3600)
+FEED_CORS_ORIGINS = [
+    origin.strip().rstrip("/") for origin in env.list("FEED_CORS_ORIGINS", default=[])
 ]
 FEED_TRUSTED_PROXIES = read_networks("FEED_TRUSTED_PROXIES")
 FEED_METRICS_TOKEN: str = env.str("FEED_METRICS_TOKEN", "")
@@ -68,7 +73,9 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "corsheaders",
     "django_htmx",
+    "drf_spectacular_sidecar",
     "django_prometheus",
 ]
 
@@ -77,6 +84,7 @@ MIDDLEWARE = [
     "feedsite.proxies.trusted_proxy_middleware",
     "feedsite.probes.probe_middleware",
     "django.middleware.security.SecurityMiddleware",
+    *["corsheaders.middleware.CorsMiddleware"] * bool(FEED_CORS_ORIGINS),
     # API requests end here: they have no use for sessions, cookies or static files.
     "feedsite.api.middleware.api_middleware",
     "django_prometheus.middleware.PrometheusBeforeMiddleware",
@@ -176,7 +184,29 @@ REST_FRAMEWORK = {
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "feedsite.api.failures.handle_exception",
     "UNAUTHENTICATED_USER": None,
+    "DEFAULT_SCHEMA_CLASS": "feedsite.api.schema.DeclaredSchema",
 }
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Feedsite",
+    "DESCRIPTION": "A social news feed. Press Authorize, and give a user's token or a service key.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_PATCH": False,
+    "APPEND_COMPONENTS": {"securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}}},
+}
+
+CORS_ALLOW_ALL_ORIGINS = "*" in FEED_CORS_ORIGINS
+CORS_ALLOWED_ORIGINS = [origin for origin in FEED_CORS_ORIGINS if origin != "*"]
+CORS_URLS_REGEX = "^/v1/"
+# Not X-Act-As: a service key has no place in a browser.
+CORS_ALLOW_HEADERS = [
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "traceparent",
+    "x-request-id",
+]
+CORS_EXPOSE_HEADERS = ["idempotent-replayed", "retry-after", "x-request-id"]
 
 CELERY_BROKER_URL = _addresses.broker_url
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -186,9 +216,12 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
     "socket_connect_timeout": 2,
     "socket_timeout": 5,
     "confirm_publish": True,
+    # The outbox recovers lost tasks. With this on, each acknowledgement that meets a dead Redis
+    # leaks one of the worker's prefetch slots, and it soon stops taking tasks for good.
+    "ack_emulation": False,
 }
 CELERY_BEAT_SCHEDULER = "outbox.scheduler:RelayScheduler"
-CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"fanout": {}, "bulk": {}}
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"fanout": {}, "bulk": {}, "webhooks": {}}
 CELERY_TASK_DEFAULT_QUEUE = "fanout"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

@@ -3,7 +3,9 @@
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
+from django.views.generic import RedirectView, TemplateView
+
+from feedsite.api.schema import schema_view
 
 admin.site.site_header = admin.site.site_title = "Feedsite"
 
@@ -12,6 +14,8 @@ handler500 = "feedsite.refusal_pages.server_error_page"
 
 urlpatterns = [
     path("favicon.ico", RedirectView.as_view(url="/static/feedsite/icon.svg")),
+    path("openapi.json", schema_view, name="schema"),
+    path("docs", TemplateView.as_view(template_name="api_docs.html")),
     path("admin/password_change/", include("graph.password_page")),
     path("admin/", admin.site.urls),
 ]

@@ -12,9 +12,11 @@ from django.db import IntegrityError, transaction
 from feedsite.database import id_array, query, read_sql
 from feedsite.errors import Conflict, Invalid, NotFound
 from feedsite.text import check_external_id, check_https_url, check_text
+from graph.events import ACCOUNT_CREATED
 from graph.handles import clean_handle
 from graph.models import Account
 from graph.references import Reference
+from outbox.events import Message, emit
 
 MAX_DISPLAY_NAME_LENGTH = 100
 MAX_BIO_LENGTH = 500
@@ -45,6 +47,7 @@ def create_account(
     account.set_password(None if password is None else check_password_strength(password))
     with naming_conflicts(), transaction.atomic():
         account.save(force_insert=True)
+        emit(Message(ACCOUNT_CREATED, account.id))
     return account
 
 

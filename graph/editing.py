@@ -6,10 +6,12 @@ from typing import TypedDict, Unpack
 from django.db import transaction
 
 from graph.accounts import check_password_strength, check_profile, lock_living, naming_conflicts
+from graph.events import ACCOUNT_UPDATED
 from graph.handles import clean_handle
 from graph.models import Account, Token
 from graph.profiles import PROFILES
 from graph.seals import void_passes
+from outbox.events import Message, emit
 
 
 class ProfileChanges(TypedDict, total=False):
@@ -31,6 +33,7 @@ def update_profile(account_id: int, **changes: Unpack[ProfileChanges]) -> None:
     with naming_conflicts():
         Account.objects.filter(id=account_id).update(**changes, is_placeholder=False)
     PROFILES.invalidate([account_id])
+    emit(Message(ACCOUNT_UPDATED, account_id))
     if "handle" in changes:
         void_passes(account_id)  # A service key may have named the account by it.
 

@@ -14,13 +14,13 @@ from feedsite.limits import COUNTERS
 from feedsite.redis import link
 from graph.accounts import lock_accounts, retired_form
 from graph.context import CONTEXTS, renew_contexts
+from graph.events import ACCOUNT_DELETED
 from graph.follows import end_follows
-from graph.models import Account, Block, Follow, FollowRequest, Mute, MutedWord, Token
+from graph.models import Account, Block, Follow, FollowRequest, Mute, MutedWord, Token, Withdrawal
 from graph.profiles import PROFILES
 from graph.seals import void_passes
 from outbox.events import Message, emit
 
-ACCOUNT_DELETED = "account.deleted"
 ERASE_TIES = "account.erase_ties"
 BATCH_SIZE = 500
 
@@ -53,7 +53,12 @@ def delete_account(account_id: int) -> None:
 
 def erase_ties(message: Message) -> Sequence[Message]:
     account_id = message.subject_id
-    if _erase_follows(account_id) or _erase_other_ties(account_id) or _erase_tokens(account_id):
+    if (
+        _erase_follows(account_id)
+        or _erase_other_ties(account_id)
+        or _erase_tokens(account_id)
+        or _erase_withdrawals(account_id)
+    ):
         return [Message(ERASE_TIES, account_id)]
     in_admin_history = LogEntry.objects.filter(content_type__model="account", object_id=account_id)
     in_admin_history.update(object_repr="a deleted account")
@@ -88,3 +93,10 @@ def _erase_tokens(account_id: int) -> bool:
     batch = Token.objects.filter(account_id=account_id).values("id")[:BATCH_SIZE]
     removed, _ = Token.objects.filter(id__in=batch).delete()
     return removed > 0
+
+
+def _erase_withdrawals(account_id: int) -> bool:
+    batch = list(
+        Withdrawal.objects.filter(owner_id=account_id).values_list("pk", flat=True)[:BATCH_SIZE]
+    )
+    return Withdrawal.objects.filter(pk__in=batch).delete()[0] > 0

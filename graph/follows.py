@@ -7,8 +7,10 @@ from django.db import transaction
 from feedsite.database import execute, id_array, query, read_sql
 from feedsite.errors import Forbidden, Invalid, NotFound
 from graph.accounts import Locked, lock_accounts, lock_living
+from graph.events import FOLLOW_CREATED, FOLLOW_ENDED, FOLLOW_REQUESTED, announce_follows
 from graph.models import FollowRequest
 from graph.seals import void_passes
+from graph.withdrawals import record_withdrawals
 
 MAX_FOLLOWING = 10_000
 
@@ -23,30 +25,37 @@ _END_REQUESTS = read_sql("graph", "end_requests")
 
 
 @transaction.atomic
-def follow(follower_id: int, followee_id: int) -> None:
-    """For a private account, this makes a request."""
+def follow(follower_id: int, followee_id: int) -> bool:
+    """False if, the account being private, it is only a request so far."""
     check_not_self(follower_id, followee_id)
     accounts, pair = lock_living([follower_id, followee_id]), (follower_id, followee_id)
     if existing_follows([pair]):
-        return
+        return True
     if blocked_follows([pair]):
         raise block_in_the_way()
     if accounts[followee_id].is_private:
         check_room_to_follow(accounts[follower_id].following_count)
-        request = FollowRequest(owner_id=follower_id, target_id=followee_id)
-        FollowRequest.objects.bulk_create([request], ignore_conflicts=True)
-    else:
-        end_requests([pair])
-        _begin(pair, accounts[follower_id])
+        if FollowRequest.objects.get_or_create(owner_id=follower_id, target_id=followee_id)[1]:
+            announce_follows(FOLLOW_REQUESTED, [pair])
+        return False
+    end_requests([pair])
+    _begin(pair, accounts[follower_id])
+    return True
 
 
 @transaction.atomic
 def unfollow(follower_id: int, followee_id: int) -> None:
     """Also withdraws a request, and is how an account removes a follower."""
     lock_accounts([follower_id, followee_id])
-    end_requests([(follower_id, followee_id)])
-    end_follows([(follower_id, followee_id)])
-    void_passes(follower_id)
+    break_off([(follower_id, followee_id)])
+
+
+def break_off(pairs: Collection[Pair]) -> None:
+    """Ends these follows, or the requests for them. The accounts must be locked."""
+    requests, ended = end_requests(pairs), end_follows(pairs)
+    record_withdrawals("follow", requests + ended)
+    announce_follows(FOLLOW_ENDED, ended)
+    void_passes(*(follower_id for follower_id, _ in ended))
 
 
 @transaction.atomic
@@ -58,8 +67,9 @@ def approve_request(follower_id: int, followee_id: int) -> None:
         raise NotFound("This user has not asked to follow you.")
 
 
+@transaction.atomic
 def decline_request(follower_id: int, followee_id: int) -> None:
-    end_requests([(follower_id, followee_id)])
+    record_withdrawals("follow", end_requests([(follower_id, followee_id)]))
 
 
 def check_room_to_follow(following_count: int) -> None:
@@ -85,14 +95,15 @@ def blocked_follows(pairs: Collection[Pair]) -> set[Pair]:
     return set(query(_BLOCKED, _sides(pairs)))
 
 
-def end_requests(pairs: Collection[Pair]) -> int:
-    return execute(_END_REQUESTS, _sides(pairs))
+def end_requests(pairs: Collection[Pair]) -> list[Pair]:
+    return query(_END_REQUESTS, _sides(pairs))
 
 
-def end_follows(pairs: Collection[Pair]) -> None:
+def end_follows(pairs: Collection[Pair]) -> list[Pair]:
     """The accounts must be locked."""
     if ended := query(_END_FOLLOWS, _sides(pairs)):
         count_follows(ended, -1)
+    return ended
 
 
 def count_follows(pairs: Collection[Pair], change: int) -> None:
@@ -107,6 +118,7 @@ def _begin(pair: Pair, follower: Locked) -> None:
         {"follower": pair[0], "followee": pair[1]},
     )
     count_follows([pair], +1)
+    announce_follows(FOLLOW_CREATED, [pair])
 
 
 def _sides(pairs: Collection[Pair]) -> dict[str, str]:

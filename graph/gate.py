@@ -7,6 +7,7 @@ is used only under the versions, and outside the invalidations, that the gate re
 from collections.abc import Sequence
 
 import msgspec
+from django.conf import settings
 
 from feedsite.database import KeptQuery, Row, read_sql
 from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
@@ -14,6 +15,7 @@ from feedsite.postgres.patience import Deadline
 from graph.accounts import no_such_user
 from graph.logins import suspended
 from graph.references import Reference
+from graph.service_keys import note_use
 from graph.tokens import Scope, digest_of
 from outbox.invalidation import MAX_REPORTED, StaleKeys
 
@@ -47,6 +49,11 @@ class Viewer(msgspec.Struct, frozen=True):
     settled_id: int
     settled_lately: bool
     stale: StaleKeys
+    is_service: bool = False
+
+    @property
+    def sees_external_ids(self) -> bool:
+        return self.is_service or bool(settings.FEED_SHOW_EXTERNAL_IDS)
 
     def controls(self, account_id: int) -> bool:
         """True for the account itself, and for a service key that acts as no one."""
@@ -98,10 +105,12 @@ def admit(secret: str, act_as: Reference | None = None) -> Caller:
             (row,) = _AS_TOKEN_OWNER({"digest": digest})
         else:
             (row,) = _AS_NAMED[act_as.column]({"digest": digest, "named": act_as.value})
-    token_id, is_service, scopes, has_present_credential, suspension_notice = row[:5]
+    token_id, is_service, scopes, has_present_credential, suspension_notice, is_newly_used = row[:6]
     if token_id is None or not (is_service or has_present_credential or act_as):
         raise Unauthenticated("The token is unknown, expired or revoked.", code="invalid_token")
-    caller = Caller(token_id, is_service, scopes, _viewer(row))
+    if is_newly_used:
+        note_use(token_id)
+    caller = Caller(token_id, is_service, scopes, _viewer(row, is_service))
     if act_as is not None:
         caller.require_service("X-Act-As")
         if caller.viewer.account_id == NOBODY:
@@ -111,14 +120,14 @@ def admit(secret: str, act_as: Reference | None = None) -> Caller:
     return caller
 
 
-def viewer_for(account_id: int) -> Viewer:
+def viewer_for(account_id: int, is_service: bool = False) -> Viewer:
     """The gate for someone who is already known, as on a page."""
     (row,) = _AS_NAMED["id"]({"digest": b"", "named": account_id})
-    if row[5] == NOBODY:
+    if row[6] == NOBODY:
         raise no_such_user()
-    return _viewer(row)
+    return _viewer(row, is_service)
 
 
-def _viewer(row: Row) -> Viewer:
-    fields: Row = (*row[5:-1], StaleKeys(row[-1]))
+def _viewer(row: Row, is_service: bool) -> Viewer:
+    fields: Row = (*row[6:-1], StaleKeys(row[-1]), is_service)
     return Viewer(*fields)

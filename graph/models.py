@@ -190,6 +190,7 @@ class Token(models.Model):
     scopes = ArrayField(models.TextField())
     created_at = models.DateTimeField(db_default=Now())
     expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True, help_text="Of a service key, to the minute.")
 
     class Meta:
         constraints = [models.UniqueConstraint(name="token_by_digest", fields=["digest"])]
@@ -197,6 +198,31 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name or f"token {self.pk}"
+
+
+class ServiceKey(Token):
+    class Meta:
+        proxy = True
+        default_permissions = ("add", "view")
+
+    @property
+    def is_read_only(self) -> bool:
+        return self.scopes == ["read"]
+
+
+class Withdrawal(models.Model):
+    """A follow, block, mute, like or muted word that was undone."""
+
+    pk = models.CompositePrimaryKey("owner_id", "kind", "target_id")
+    owner_id = models.BigIntegerField()
+    kind = models.TextField()
+    target_id = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"a {self.kind} withdrawn by {self.owner_id}"
 
 
 class Attempts(models.Model):

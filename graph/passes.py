@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from hashlib import blake2b
 
 import msgspec
@@ -49,11 +48,12 @@ class Keeper:
 
     def renew_if_due(self, values: Sequence[bytes | None]) -> None:
         held = _decode(values[0]) if values[0] else None
-        if not (
-            held and _stands(held, values[1:]) and time.time() < held.issued_at + RENEWAL_SECONDS
-        ):
-            with suppress(RedisUnavailable, Refusal):
+        is_fresh = held is not None and time.time() < held.issued_at + RENEWAL_SECONDS
+        try:
+            if not (held and is_fresh and _stands(held, values[1:])):
                 self._issue()
+        except (RedisUnavailable, Refusal):
+            pass  # The read that is under way does not depend on it.
 
     def _issue(self) -> None:
         # In this order: a revocation either stops the readmission, or later breaks a seal.

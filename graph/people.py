@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from msgspec import UNSET, UnsetType
 
 from feedsite.database import id_array, query, read_sql
-from feedsite.ids import USER, format_time
+from feedsite.ids import USER, Time, UserId, format_time
 from feedsite.paging import Page, Paging
 from feedsite.text import check_text
 from graph.accounts import MAX_DISPLAY_NAME_LENGTH
@@ -26,9 +26,8 @@ _SEARCH = read_sql("graph", "search")
 
 
 class Person(msgspec.Struct):
-    user_id: str
-    created_at: str
-    external_id: str | UnsetType | None
+    user_id: UserId
+    created_at: Time
     handle: str
     display_name: str
     bio: str
@@ -43,18 +42,16 @@ class Person(msgspec.Struct):
     blocked: bool
     muted: bool
     suspended: bool
+    external_id: str | UnsetType | None = UNSET
 
 
 def describe(ids: Sequence[int], viewer_id: int, shows_external_ids: bool) -> list[Person]:
     rows = query(_PEOPLE, {"ids": id_array(ids), "viewer": viewer_id})
     return [
         Person(
-            f"{USER}{id_}",
-            format_time(created_at),
-            external_id if shows_external_ids else UNSET,
-            *fields,
+            f"{USER}{id_}", format_time(created_at), *fields[: None if shows_external_ids else -1]
         )
-        for id_, created_at, external_id, *fields in rows
+        for id_, created_at, *fields in rows
     ]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from feedsite.database import Row, id_array, query
-from feedsite.ids import USER
+from feedsite.ids import USER, UserId
 from feedsite.keys import KeyFamily
 from outbox.cache import RecordCache
 
@@ -20,7 +20,7 @@ AUTHOR_COLUMNS = ", ".join(
 
 
 class ShortProfile(msgspec.Struct, frozen=True, gc=False):
-    user_id: str
+    user_id: UserId
     handle: str
     display_name: str
     avatar_url: str | None

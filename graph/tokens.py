@@ -16,9 +16,9 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from feedsite.database import query
-from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
+from feedsite.errors import Forbidden, Invalid, Unauthenticated
 from feedsite.text import check_text
-from graph.models import Account, Token
+from graph.models import Account, ServiceKey, Token
 from graph.seals import void_passes
 
 LOGIN_LIFETIME = timedelta(days=90)
@@ -58,7 +58,7 @@ def issue_token(
 ) -> IssuedToken:
     check_text(name, "name", MAX_NAME_LENGTH)
     granted = [scope.value for scope in Scope if scope in scopes]
-    issued = IssuedToken(_new_secret("fsu"), account.id, granted, timezone.now() + lifetime)
+    issued = IssuedToken(new_secret("fsu"), account.id, granted, timezone.now() + lifetime)
     Token.objects.create(
         digest=digest_of(issued.secret),
         account=account,
@@ -93,36 +93,17 @@ def confirm_password(request: HttpRequest, account_id: int, password: str | None
         raise Forbidden(f"{field} is wrong.", code="bad_credentials", field=field)
 
 
-def create_service_key(name: str) -> str:
-    if not check_text(name, "name", MAX_NAME_LENGTH).strip():
-        raise Invalid("A service key needs a name.", field="name")
-    secret = _new_secret("fsk")
-    Token.objects.create(digest=digest_of(secret), name=name, scopes=[s.value for s in Scope])
-    return secret
-
-
-def service_keys() -> QuerySet[Token]:
-    return Token.objects.filter(account=None)
-
-
-def revoke_service_keys(name: str) -> int:
-    revoked = _revoke(service_keys().filter(name=check_text(name, "name", MAX_NAME_LENGTH)))
-    if not revoked:
-        raise NotFound(f"No service key is named {name!r}.")
-    return revoked
-
-
 def live_tokens(account: Account) -> QuerySet[Token]:
     own = Token.objects.filter(account=account, credential=account.credential)
     return own.filter(expires_at__gt=Now()).order_by("-id")
 
 
 def revoke_token(token_id: int) -> None:
-    _revoke(Token.objects.filter(id=token_id))
+    revoke(Token.objects.filter(id=token_id))
 
 
 def revoke_all_tokens(account_id: int) -> None:
-    _revoke(Token.objects.filter(account_id=account_id))
+    revoke(Token.objects.filter(account_id=account_id))
 
 
 def prune_expired_tokens() -> None:
@@ -137,10 +118,10 @@ def expiry_of(token_id: int) -> float:
 
 
 @transaction.atomic
-def _revoke(tokens: QuerySet[Token]) -> int:
+def revoke(tokens: QuerySet[Token] | QuerySet[ServiceKey]) -> int:
     void_passes(*{owner or 0 for owner in tokens.values_list("account_id", flat=True).distinct()})
     return tokens.delete()[0]
 
 
-def _new_secret(prefix: str) -> str:
+def new_secret(prefix: str) -> str:
     return f"{prefix}_{secrets.token_hex(32)}"

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from feedsite.admin import ReadOnlyAdmin
 from outbox import dead_letters
 from outbox.models import DeadLetter, Event
+from outbox.webhooks import admin as webhooks  # noqa: F401 (registers its pages)
 
 MAX_AT_ONCE = 10_000
 

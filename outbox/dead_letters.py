@@ -38,7 +38,7 @@ def annotate(ids: Collection[int], note: str) -> int:
 
 def replay(ids: Collection[int]) -> int:
     afresh = {"dead_at": None, "attempts": 0, "outages": 0, "lease": None}
-    count = dead_letters().filter(id__in=ids).update(**afresh, due_at=Now(), created_at=Now())
+    count = dead_letters().filter(id__in=ids).update(**afresh, due_at=Now())
     wake_relay()
     return count
 

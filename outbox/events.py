@@ -2,7 +2,9 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -24,11 +26,16 @@ _INSERT = read_sql("outbox", "insert")
 class Queue:
     name: str
     rows_per_task: int
+    # Its rows wait on other people's servers, so they run on threads and hold no worker process.
+    is_outward: bool = False
 
 
 FANOUT = Queue("fanout", rows_per_task=50)
 BULK = Queue("bulk", rows_per_task=1)
-QUEUES = (FANOUT, BULK)
+WEBHOOKS = Queue("webhooks", rows_per_task=1, is_outward=True)
+QUEUES = (FANOUT, BULK, WEBHOOKS)
+
+_is_quiet: ContextVar[bool] = ContextVar("is_quiet", default=False)
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,9 @@ class Message:
     kind: str
     subject_id: int
     payload: Mapping[str, int] = field(default_factory=dict)
+    # Known once it is in the outbox.
+    event_id: uuid.UUID | None = field(default=None, compare=False)
+    happened_at: datetime | None = field(default=None, compare=False)
 
 
 # What a handler returns is written in the transaction that finishes its own row.
@@ -69,6 +79,15 @@ def consumers() -> list[str]:
     return sorted({name for by_consumer in _subscriptions.values() for name in by_consumer})
 
 
+@contextmanager
+def without_webhooks() -> Iterator[None]:
+    previous = _is_quiet.set(True)
+    try:
+        yield
+    finally:
+        _is_quiet.reset(previous)
+
+
 def emit(*messages: Message, caused_at: datetime | None = None) -> None:
     """Writes one row for each message and consumer, in the caller's transaction."""
     if not connection.in_atomic_block:
@@ -89,7 +108,7 @@ def emit(*messages: Message, caused_at: datetime | None = None) -> None:
         }
         for message, event_id in ((message, uuid.uuid4()) for message in messages)
         for consumer, subscription in _subscriptions[message.kind].items()
+        if not (subscription.queue.is_outward and _is_quiet.get())
     ]
-    if rows:
-        execute(_INSERT, {"rows": msgspec.json.encode(rows).decode()})
+    if rows and execute(_INSERT, {"rows": msgspec.json.encode(rows).decode()}):
         transaction.on_commit(wake_relay)

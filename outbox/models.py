@@ -1,7 +1,29 @@
+import base64
+import secrets
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
+
+SECRET_PREFIX = "whsec_"
+
+
+def new_secret() -> str:
+    return SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+class Webhook(models.Model):
+    name = models.CharField(max_length=100)
+    url = models.TextField()
+    event_types = ArrayField(models.TextField())
+    is_active = models.BooleanField(default=True, help_text="While it is off, events are dropped.")
+    secret = models.TextField(
+        default=new_secret, editable=False, help_text="Deliveries are signed with it."
+    )
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Event(models.Model):

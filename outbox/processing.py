@@ -9,17 +9,18 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 import msgspec
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
 from feedsite.correlation import Correlated
 from feedsite.database import DATABASE_OUTAGES, execute, query, read_sql
-from feedsite.logs import cause_of
+from feedsite.logs import PlainError, cause_of
 from feedsite.redis import RedisUnavailable
 from feedsite.tracing import root_span
 from outbox.dead_letters import bury
-from outbox.events import SCHEMA_VERSION, Message, emit, subscription_of
+from outbox.events import SCHEMA_VERSION, WEBHOOKS, Message, emit, subscription_of
 from outbox.journal import note
 from outbox.models import Event
 from outbox.relay import LEASE, Batch
@@ -60,7 +61,8 @@ class Started:
 
     @property
     def message(self) -> Message:
-        return Message(self.kind, self.subject_id, msgspec.json.decode(self.payload))
+        payload = msgspec.json.decode(self.payload)
+        return Message(self.kind, self.subject_id, payload, self.event_id, self.created_at)
 
 
 def process(batch: Batch) -> None:
@@ -136,13 +138,17 @@ def _wait_out(row: Started, error: Exception) -> None:
 
 
 def _fail(row: Started, error: Exception) -> None:
-    logger.error("Outbox row %s failed", row.id, exc_info=error)
+    if isinstance(error, PlainError):
+        logger.warning("Outbox row %s failed: %s", row.id, error)
+    else:
+        logger.error("Outbox row %s failed", row.id, exc_info=error)
     ATTEMPTS.add(1, row.consumer, "failed")
     cause = cause_of(error)
     if row.attempts >= MAX_ATTEMPTS:
         _bury(row, cause)
     else:
-        due_at = Now() + _backoff(row.attempts)
+        backoff = _webhook_backoff if row.consumer == WEBHOOKS.name else _backoff
+        due_at = Now() + backoff(row.attempts)
         Event.objects.filter(id=row.id).update(due_at=due_at, last_error=cause)
 
 
@@ -154,3 +160,9 @@ def _bury(row: Started, cause: str) -> None:
 def _backoff(failures: int) -> timedelta:
     ceiling = min(MAX_BACKOFF_SECONDS, 0.5 * 2 ** min(failures, 16))
     return timedelta(seconds=random.uniform(ceiling / 2, ceiling))
+
+
+def _webhook_backoff(failures: int) -> timedelta:
+    """Far longer, for someone else's outage."""
+    seconds = settings.FEED_WEBHOOK_RETRY_SECONDS * 4 ** (failures - 1)
+    return timedelta(seconds=seconds * random.uniform(1, 1.25))

@@ -21,6 +21,10 @@ BROKER_TIMEOUT_SECONDS = 2
 MAX_PARKING_ROUNDS = 20
 TASK_NAME = "outbox.process"
 
+_UNSTARTED = (
+    "SELECT count(lease) FROM outbox_event WHERE queue = %(queue)s AND dead_at IS NULL"
+    " AND due_at BETWEEN now() AND now() + %(lease_time)s"
+)
 _CLAIM = read_sql("outbox", "claim")
 
 
@@ -76,7 +80,12 @@ class Relay:
     def _publish(self, broker: Connection, queue: Queue) -> int:
         if self._room.get(queue, 0) <= 0:
             declared: Any = app.amqp.queues[queue.name](broker.default_channel).queue_declare()
-            self._room[queue] = MAX_QUEUED_TASKS - declared.message_count
+            waiting = declared.message_count
+            if queue.is_outward:  # Workers take these at once, and they then wait for a thread.
+                waiting = max(
+                    waiting, query(_UNSTARTED, {"queue": queue.name, "lease_time": LEASE})[0][0]
+                )
+            self._room[queue] = MAX_QUEUED_TASKS - waiting
         if self._room[queue] <= 0:
             return 0
         batches = claim(queue, self._room[queue])

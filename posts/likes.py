@@ -4,10 +4,15 @@ from django.db import transaction
 
 from feedsite.database import execute
 from graph.gate import Viewer
+from graph.withdrawals import record_withdrawals
+from outbox.events import Message, emit
 from posts.counts import change_counts
 from posts.interactions import announce_interaction
 from posts.marks import renew_marks
 from posts.reading import find_post
+
+POST_LIKED = "post.liked"
+POST_UNLIKED = "post.unliked"
 
 
 def like(viewer: Viewer, item_id: int) -> int:
@@ -22,6 +27,7 @@ def like(viewer: Viewer, item_id: int) -> int:
         ):
             change_counts("likes", [post_id], +1)
             announce_interaction(viewer.account_id, post_id)
+            emit(Message(POST_LIKED, post_id, {"actor": viewer.account_id}))
     return post_id
 
 
@@ -35,3 +41,5 @@ def unlike(account_id: int, post_id: int) -> None:
     ):
         change_counts("likes", [post_id], -1)
         announce_interaction(account_id, post_id)
+        emit(Message(POST_UNLIKED, post_id, {"actor": account_id}))
+        record_withdrawals("like", [(account_id, post_id)])

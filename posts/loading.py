@@ -20,6 +20,7 @@ class Loaded:
     authors: dict[int, Author]
     reposters: dict[int, bytes]
     marks: Marks
+    shows_external_ids: bool
 
 
 class Reader:
@@ -47,13 +48,15 @@ class Reader:
     def load_around(self, posts: dict[int, PostRecord], marked: Collection[int] = ()) -> Loaded:
         """The marks also cover the ids in `marked`."""
         account_id, around = self.viewer.account_id, _add_originals(posts, self.viewer.stale)
-        return Loaded(posts, *around, self._marks.on(account_id, [*posts, *marked]))
+        marks = self._marks.on(account_id, [*posts, *marked])
+        return Loaded(posts, *around, marks, self.viewer.sees_external_ids)
 
 
-def load_uncached(account_id: int, ids: Collection[int]) -> Loaded:
+def load_uncached(viewer: Viewer, ids: Collection[int]) -> Loaded:
     """For the answer to a write, which is newer than the gate and must not wait on Redis."""
     posts = POSTS.get_many(ids, ALL_STALE)
-    return Loaded(posts, *_add_originals(posts, ALL_STALE), look_up_marks(account_id, posts))
+    around, marks = _add_originals(posts, ALL_STALE), look_up_marks(viewer.account_id, posts)
+    return Loaded(posts, *around, marks, viewer.sees_external_ids)
 
 
 def _add_originals(

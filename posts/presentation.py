@@ -1,9 +1,11 @@
 """A post as the API and the pages show it."""
 
+from typing import Annotated, Any
+
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from feedsite.ids import POST
+from feedsite.ids import POST, PostId, Time, UserId
 from feedsite.packing import holds
 from graph.profiles import ShortProfile
 from posts.loading import Loaded
@@ -11,22 +13,24 @@ from posts.records import PostRecord
 
 
 class PostView(msgspec.Struct, gc=False):
-    item_id: str
-    post_id: str
-    author_id: str
+    item_id: PostId
+    post_id: PostId
+    author_id: UserId
     content: str
     media_urls: tuple[str, ...]
-    created_at: str
-    edited_at: str | None
+    created_at: Time
+    edited_at: Time | None
     author: ShortProfile
     like_count: int
     reply_count: int
     repost_count: int
     liked: bool
     reposted: bool
-    reply_to: str | None
+    reply_to: PostId | None
     reposted_by: ShortProfile | None = None
-    reposted_at: str | None = None
+    reposted_at: Time | None = None
+    data: Annotated[Any, msgspec.Meta(description="The team's own JSON object, or null.")] = None
+    external_id: str | UnsetType | None = UNSET
     # Only in a ranked feed that is asked to explain itself.
     score: float | UnsetType = UNSET
     score_parts: dict[str, float] | UnsetType = UNSET
@@ -58,6 +62,10 @@ def present(item: PostRecord, loaded: Loaded) -> PostView:
         reposted,
         f"{POST}{post.parent_id}" if post.parent_id else None,
     )
+    if post.data:
+        view.data = msgspec.Raw(post.data)
+    if loaded.shows_external_ids:
+        view.external_id = post.external_id
     if item.original_id:
         view.item_id = f"{POST}{item.id}"
         view.reposted_by = loaded.authors[item.author_id].profile

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from feedsite.cursors import seal
 from feedsite.database import query, read_sql
-from feedsite.errors import NotFound
+from feedsite.errors import Forbidden, NotFound
 from feedsite.ids import MAX_ID, POST, parse_id
 from feedsite.paging import Page, Paging
+from feedsite.text import check_external_id
 from graph.gate import Viewer, not_yours
 from graph.profiles import PROFILES, Author
 from posts.filling import Take, fill_page
@@ -38,6 +39,20 @@ def post_id_in_path(text: str) -> int:
     raise NotFound("There is no such post. A post's id looks like p_123.")
 
 
+def post_id_named(viewer: Viewer, text: str) -> int:
+    """Takes `p_ID` or `ext:EXTERNAL_ID`."""
+    if not text.startswith("ext:"):
+        return post_id_in_path(text)
+    if not viewer.sees_external_ids:
+        raise Forbidden(
+            "Naming a post by external id needs a service key.", code="service_key_required"
+        )
+    named = Post.objects.filter(external_id=check_external_id(text.removeprefix("ext:"), "post"))
+    for post_id in named.values_list("id", flat=True):
+        return post_id
+    raise no_such_post()
+
+
 def view_posts(viewer: Viewer, ids: Sequence[int]) -> list[PostView]:
     """Those of the posts that the viewer may see, in the order given."""
     return [view for view in _sift(Reader.of(viewer), ids) if view is not None]
@@ -50,7 +65,7 @@ def view_post(viewer: Viewer, post_id: int) -> PostView:
 
 
 def view_own_write(viewer: Viewer, post_id: int) -> PostView:
-    loaded = load_uncached(viewer.account_id, [post_id])
+    loaded = load_uncached(viewer, [post_id])
     if loaded.posts[post_id].gone:
         raise no_such_post()
     return present(loaded.posts[post_id], loaded)

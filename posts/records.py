@@ -38,6 +38,8 @@ class PostRecord(msgspec.Struct, array_like=True, frozen=True, gc=False):
     parent_author_id: int = 0
     original_id: int = 0
     original_author_id: int = 0
+    external_id: str | None = None
+    data: str = ""
 
     @property
     def content(self) -> str:

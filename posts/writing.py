@@ -7,13 +7,14 @@ from datetime import datetime
 
 import msgspec
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Now
 from prometheus_client import Histogram
 
 from feedsite.api.middleware import LATENCY_BUCKETS
 from feedsite.database import query, read_sql
 from feedsite.errors import Conflict, Invalid, NotFound
-from feedsite.text import check_text
+from feedsite.text import check_external_id, check_text
 from graph.accounts import no_such_user
 from graph.gate import Viewer
 from outbox.events import Message, emit
@@ -25,6 +26,7 @@ from posts.reading import find_post, no_such_post
 from posts.records import POSTS
 
 POST_CREATED = "post.created"
+POST_EDITED = "post.edited"
 
 IDEMPOTENCY_KEY = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
@@ -45,11 +47,16 @@ class Draft:
     media_urls: Sequence[str] = ()
     created_at: datetime | None = None
     reply_to: int | None = None
+    external_id: str | None = None
+    # As `pack_data` gives it.
+    data: str = ""
 
     def digest(self) -> bytes:
         # Stored, so its form is fixed: a field added later must count only when it is set.
         moment = self.created_at and self.created_at.timestamp()
         fields = [self.content, self.media_urls, moment, self.reply_to]
+        if self.external_id or self.data:
+            fields += [self.external_id, self.data]
         return hashlib.blake2b(msgspec.json.encode(fields), digest_size=16).digest()
 
 
@@ -69,6 +76,8 @@ def _create_post(author: Viewer, draft: Draft, key: str | None) -> Created:
     check_content(draft.content, draft.media_urls)
     if draft.created_at is not None:
         check_post_time(draft.created_at)
+    if draft.external_id is not None:
+        check_external_id(draft.external_id)
     if key is not None and not check_text(key, IDEMPOTENCY_KEY, MAX_KEY_LENGTH):
         raise Invalid(f"{IDEMPOTENCY_KEY} is empty.", field=IDEMPOTENCY_KEY)
     try:
@@ -102,7 +111,9 @@ def insert_post(
         "reply_to": parent_id,
         "repost_of": repost_of,
         "key": key,
-        "digest": key and draft.digest(),
+        "digest": draft.digest() if key or draft.external_id else None,
+        "external_id": draft.external_id,
+        "data": draft.data,
     }
     for _ in range(MAX_ID_DRAWS):
         for post_id, author_is_deleted in query(_INSERT, parameters):
@@ -118,21 +129,34 @@ def insert_post(
 
 
 def _replay(author_id: int, draft: Draft, key: str | None) -> Created | None:
-    post = Post.objects.filter(author_id=author_id, idempotency_key=key).first() if key else None
-    if post is None:
-        return None
-    if post.deleted_at or post.taken_down_at:
-        message = f"The post made with this {IDEMPOTENCY_KEY} has since been deleted or taken down."
-        raise Conflict(message, code="post_deleted", field=IDEMPOTENCY_KEY)
-    if post.request_digest != draft.digest():
-        message = f"This {IDEMPOTENCY_KEY} was used for a different post."
-        raise Conflict(message, code="idempotency_key_reused", field=IDEMPOTENCY_KEY)
-    return Created(post.id, replayed=True)
+    """An external id does the work of an idempotency key too."""
+    for field, value, earlier, code in (
+        (
+            IDEMPOTENCY_KEY,
+            key,
+            Q(author_id=author_id, idempotency_key=key),
+            "idempotency_key_reused",
+        ),
+        ("external_id", draft.external_id, Q(external_id=draft.external_id), "external_id_taken"),
+    ):
+        for post in Post.objects.filter(earlier) if value else ():
+            if post.deleted_at or post.taken_down_at:
+                message = f"The post made with this {field} has since been deleted or taken down."
+                raise Conflict(message, code="post_deleted", field=field)
+            if (post.author_id, post.request_digest) != (author_id, draft.digest()):
+                raise Conflict(
+                    f"This {field} was used for a different post.", code=code, field=field
+                )
+            return Created(post.id, replayed=True)
+    return None
 
 
 @transaction.atomic
 def edit_post(
-    post_id: int, content: str | None = None, media_urls: Sequence[str] | None = None
+    post_id: int,
+    content: str | None = None,
+    media_urls: Sequence[str] | None = None,
+    data: str | None = None,
 ) -> None:
     live = Post.objects.filter(id=post_id, deleted_at=None, taken_down_at=None)
     post = live.select_for_update(no_key=True).first()
@@ -143,6 +167,10 @@ def edit_post(
     content = post.content if content is None else content
     media_urls = post.media_urls if media_urls is None else list(media_urls)
     check_content(content, media_urls)
-    if (content, media_urls) != (post.content, post.media_urls):
-        live.update(content=content, media_urls=media_urls, edited_at=Now())
+    data = post.data if data is None else data
+    is_reworded = (content, media_urls) != (post.content, post.media_urls)
+    if is_reworded or data != post.data:
+        edited_at = Now() if is_reworded else post.edited_at
+        live.update(content=content, media_urls=media_urls, data=data, edited_at=edited_at)
         POSTS.invalidate([post_id])
+        emit(Message(POST_EDITED, post_id))

@@ -1,12 +1,15 @@
 """Keeps relationship strengths in step with likes, replies and reposts."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q
-from msgspec.structs import asdict
+from django.utils import timezone
+from msgspec.structs import astuple
 
-from feedsite.database import query, read_sql
+from feedsite.database import copy_rows, execute, id_array, query, read_sql
 from graph.accounts import lock_accounts
 from outbox.events import Message
 from ranking.decay import MAX_SUMMED, strength_of
@@ -14,7 +17,11 @@ from ranking.models import Affinity, Interaction
 
 ERASE_AFFINITIES = "account.erase_affinities"
 BATCH_SIZE = 1000
+# By then an interaction has faded to under a fiftieth.
+FORGOTTEN_AFTER = timedelta(days=180)
 
+_ADD_HISTORY = read_sql("ranking", "add_history")
+_LATEST = read_sql("ranking", "latest_interactions")
 _TRUTH = read_sql("ranking", "interaction")
 
 
@@ -38,13 +45,34 @@ def record_interaction(message: Message) -> Sequence[Message]:
             kind=kind,
             happened_at=happened_at,
         )
-    pair = {"actor_id": actor_id, "target_id": target_id}
-    latest = Interaction.objects.filter(**pair).order_by("-happened_at")[:MAX_SUMMED]
-    history = [(row.kind, row.happened_at.timestamp() / 3600) for row in latest][::-1]
-    Affinity.objects.filter(**pair).delete()
-    if history:
-        Affinity.objects.create(**pair, **asdict(strength_of(history)))
+    _sum_anew([(actor_id, target_id)])
     return ()
+
+
+def record_history(kind: str, interactions: Sequence[tuple[int, int, int, datetime]]) -> None:
+    """For an import, with the actors locked. Each is the actor, the item, the post and the time."""
+    since = timezone.now() - FORGOTTEN_AFTER
+    if recent := [
+        (*ids, int(moment.timestamp())) for *ids, moment in interactions if moment > since
+    ]:
+        columns = map(id_array, zip(*recent, strict=True))
+        parameters = dict(zip(("actors", "items", "posts", "seconds"), columns, strict=True))
+        _sum_anew(set(query(_ADD_HISTORY, {**parameters, "kind": kind})))
+
+
+def _sum_anew(pairs: Collection[tuple[int, int]]) -> None:
+    sides = {"actors": id_array(p[0] for p in pairs), "targets": id_array(p[1] for p in pairs)}
+    histories: defaultdict[tuple[int, int], list[tuple[str, float]]] = defaultdict(list)
+    for actor_id, target_id, kind, hours in query(_LATEST, {**sides, "most": MAX_SUMMED}):
+        histories[actor_id, target_id].append((kind, hours))
+    execute(
+        "DELETE FROM ranking_affinity WHERE ctid = ANY(ARRAY("
+        " SELECT (SELECT ctid FROM ranking_affinity WHERE actor_id = actor AND target_id = target)"
+        " FROM unnest(%(actors)s::bigint[], %(targets)s::bigint[]) AS pair (actor, target)))",
+        sides,
+    )
+    rows = ((*pair, *astuple(strength_of(history))) for pair, history in histories.items())
+    copy_rows("ranking_affinity", "actor_id, target_id, lately, overall, as_of_hours", rows)
 
 
 @transaction.atomic

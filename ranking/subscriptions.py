@@ -1,4 +1,4 @@
-from graph.erasure import ACCOUNT_DELETED
+from graph.events import ACCOUNT_DELETED
 from outbox.events import BULK, FANOUT, subscribe
 from posts.interactions import INTERACTED
 from ranking.affinity import ERASE_AFFINITIES, erase_affinities, record_interaction

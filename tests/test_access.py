@@ -68,6 +68,11 @@ API = [
     ("DELETE", "/v1/muted-words/{word}", None, "204 404 404 404", SAME),
     ("POST", "/v1/tokens", {"handle": "owner", "password": "x"}, "401 401 401 401", SAME),
     ("DELETE", "/v1/tokens/current", None, "204 204 204 204", SAME),
+    ("PUT", "/v1/users/ext:owner", {"bio": "x"}, "403 403 403 403", SAME),
+    ("GET", "/v1/posts/ext:any", None, "403 403 403 403", SAME),
+    ("POST", "/v1/batch/follows", {"follows": []}, "403 403 403 403", SAME),
+    ("POST", "/v1/batch/posts", {"posts": []}, "403 403 403 403", SAME),
+    ("GET", "/v1/export", None, "200 200 200 200", SAME),
     ("GET", "/v1/status", None, "403 403 403 403", SAME),
     ("GET", "/metrics", None, "403 403 403 403", SAME),
 ]
@@ -113,8 +118,9 @@ def test_the_api(scene, row):
         response = scene.call(role, *call)
         assert response.status_code == expected[role], role
         if role in scene.outsiders:
-            assert SECRET not in response.text
-            assert scene.ids["repost"] not in response.text
+            text = response.getvalue().decode()
+            assert SECRET not in text
+            assert scene.ids["repost"] not in text
             if re.search("{(re)?post}", str(call)):
                 absent = scene.call(role, *call, post="p_1", repost="p_1")
                 assert (absent.status_code, absent.text) == (response.status_code, response.text)

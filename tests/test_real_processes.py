@@ -4,15 +4,12 @@ import json
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-from django.conf import settings
-from django.db import connection
-
-from feedsite.launcher.services import running_services
 from feedsite.launcher.waiting import wait_until
 from outbox.backlog import measure_backlog
 from posts.models import Post
 from tests.support.factories import add_followers
 from tests.support.people import item_ids, number
+from tests.support.processes import real_processes
 from tests.support.state import stored_timeline
 from timelines import store
 from timelines.fanout import CHUNK_SIZE
@@ -43,15 +40,7 @@ def test_posts_reach_timelines_through_beat_and_a_worker(stack, reader, author, 
     reader.follow(author, other)
     reader.feed()
     waiting = other.post("written while nothing was running")
-    address = urlsplit(stack.environment["DATABASE_URL"])
-    environment = {
-        "DJANGO_SETTINGS_MODULE": "feedsite.settings",
-        "DATABASE_URL": address._replace(path=f"/{connection.settings_dict['NAME']}").geturl(),
-        "FEED_REDIS_PREFIX": settings.FEED_REDIS_PREFIX,
-        "ALLOWED_HOSTS": "127.0.0.1",
-        "FEED_HTTPS": "off",
-    }
-    with running_services(environment) as services:
+    with real_processes(stack) as services:
         chunked = call(services.url, author, "POST", "/v1/posts", {"content": "hello"})["post_id"]
         assert drained()
         assert stored_timeline(reader.id) == [number(chunked), number(waiting)]

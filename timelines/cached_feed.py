@@ -51,14 +51,16 @@ def _read(held: Pass, limit: int, cursor: str | None, since: str | None) -> Feed
     run, stored = open_timeline(timeline, link.stamp, version=None), CONTEXTS.peek(own[0])
     if run is None or stored is None or stored[0] < held.context_version:
         return None
-    viewer = Viewer(id_, stored[0], 0, 0, 0, 0, held.settled_id, True, ALL_STALE)
+    viewer = Viewer(id_, stored[0], 0, 0, 0, 0, held.settled_id, True, ALL_STALE, held.is_service)
     if since:
         # Nothing is posted without PostgreSQL, and the same cursor will miss nothing afterwards.
         unseal(since, PollPlace, poll_scope(viewer), field="since")
         return FeedPage([], None, False, since, degraded=True)
     context, (before, poll) = Context(viewer, own[0]), _start(viewer, cursor)
     take = partial(merge, [run, *_streams(context)], lowest=run.floor)
-    page = fill_page(take, partial(_sift, context, _marks(own[1])), limit, before, spare=limit)
+    page = fill_page(
+        take, partial(_sift, viewer, context, _marks(own[1])), limit, before, spare=limit
+    )
     if cursor and not page.posts:
         return None
     poll = poll or PollPlace.of(held.settled_id, [int(post.item_id[2:]) for post in page.posts])
@@ -86,9 +88,12 @@ def _marks(cached: bytes | None) -> Marks:
     return Marks((), ())
 
 
-def _sift(context: Context, marks: Marks, ids: list[int]) -> Iterator[PostView | None]:
+def _sift(
+    viewer: Viewer, context: Context, marks: Marks, ids: list[int]
+) -> Iterator[PostView | None]:
     posts = POSTS.peek(ids)
     posts |= POSTS.peek({post.original_id for post in posts.values()} - {0})
-    loaded = Loaded(posts, PROFILES.peek({post.author_id for post in posts.values()}), {}, marks)
+    authors = PROFILES.peek({post.author_id for post in posts.values()})
+    loaded = Loaded(posts, authors, {}, marks, viewer.sees_external_ids)
     for item in map(belonging_in_feed(loaded, context).get, ids):
         yield present(item, loaded) if item else None

@@ -1,6 +1,6 @@
 from django.conf import settings
 
-from graph.erasure import ACCOUNT_DELETED
+from graph.events import ACCOUNT_DELETED
 from outbox.chores import every
 from outbox.events import BULK, FANOUT, subscribe
 from posts.removal import POST_DELETED

@@ -1,6 +1,7 @@
 """JSON in and JSON out."""
 
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from typing import IO, Any
 
 import msgspec
@@ -14,6 +15,18 @@ from feedsite.errors import Invalid
 
 MEDIA_TYPE = "application/json"
 
+# Not floats, which would round what a team keeps in a post's data.
+_decode = msgspec.json.Decoder(dict[str, Any], float_hook=Decimal).decode
+
+
+def decode_object(text: bytes | str, what: str) -> dict[str, Any]:
+    try:
+        return _decode(text)
+    except (msgspec.DecodeError, UnicodeError, RecursionError, ArithmeticError) as error:
+        raise Invalid(
+            f"{what} must be a JSON object in UTF-8: {error}.", code="invalid_json"
+        ) from None
+
 
 class Parser(JSONParser):
     """Subclasses JSONParser because DRF applies the body size limit only to those."""
@@ -24,11 +37,7 @@ class Parser(JSONParser):
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> dict[str, Any]:
-        try:
-            return msgspec.json.decode(stream.read(), type=dict[str, Any])
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            message = f"The body must be a JSON object in UTF-8: {error}."
-            raise Invalid(message, code="invalid_json") from None
+        return decode_object(stream.read(), "The body")
 
 
 def answer(data: object = None, status: int = 200) -> HttpResponse:

@@ -1,8 +1,9 @@
 """Turns anything that goes wrong in an API request into the one error shape."""
 
 import logging
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, SuspiciousOperation
 from django.core.signals import got_request_exception
@@ -25,20 +26,33 @@ from feedsite.postgres.patience import BREAKER
 logger = logging.getLogger(__name__)
 
 
+class Problem(msgspec.Struct):
+    code: Annotated[str, msgspec.Meta(examples=["too_long"])]
+    message: str
+    field: str | None
+
+    @classmethod
+    def of(cls, refusal: Refusal) -> "Problem":
+        return cls(refusal.code, refusal.message, refusal.field)
+
+
+class Failure(msgspec.Struct):
+    error: Problem
+
+
 def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
     return failure_response(error)
 
 
 def failure_response(error: Exception) -> HttpResponse:
-    refusal = _as_refusal(error)
-    body = {"error": {"code": refusal.code, "message": refusal.message, "field": refusal.field}}
-    response = answer(body, refusal.status)
+    refusal = as_refusal(error)
+    response = answer(Failure(Problem.of(refusal)), refusal.status)
     if isinstance(refusal, Unauthenticated):
         response["WWW-Authenticate"] = "Bearer"
     return refusal.with_headers(response)
 
 
-def _as_refusal(error: Exception) -> Refusal:
+def as_refusal(error: Exception) -> Refusal:
     match error:
         case Refusal():
             return error

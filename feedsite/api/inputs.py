@@ -1,13 +1,18 @@
 """Reads a request's body and query. Only shapes are checked here; rules live with the writes."""
 
+from collections.abc import Mapping
 from datetime import datetime
+from functools import cache
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from feedsite.errors import Invalid
 from feedsite.paging import DEFAULT_LIMIT, MAX_LIMIT
+
+MAX_ENTRIES = 100
 
 
 class Text(serializers.CharField):
@@ -39,20 +44,49 @@ class Moment(serializers.DateTimeField):
             self.fail("overflow")
 
 
+@extend_schema_field({"type": "object", "additionalProperties": True})
+class JsonObject(serializers.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise serializers.ValidationError("It must be a JSON object.")
+        return data
+
+
 class Body(serializers.Serializer[None]):
     @classmethod
     def read(cls, request: Request) -> dict[str, Any]:
-        body = cls(data=request.data)
+        return cls.check(request.data)
+
+    @classmethod
+    def check(cls, sent: object) -> dict[str, Any]:
+        if not isinstance(sent, Mapping):
+            raise Invalid("It must be a JSON object.")
+        body = _shared(cls)
         # A misspelt field that was ignored would lose what the caller meant to store.
-        for name in request.data:
+        for name in sent:
             if name not in body.fields:
                 raise Invalid(
                     f"{name[:80]!r} is not a field here. The fields are: {', '.join(body.fields)}.",
                     code="unknown_field",
                     field=name[:80],
                 )
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
+        return dict(body.run_validation(sent))
+
+
+@cache
+def _shared(shape: type[Body]) -> Body:
+    """Making a serializer copies its fields, which costs more than checking a body does."""
+    return shape()
+
+
+class Entries(ShortList):
+    """A batch. Its entries are left unchecked, so that a bad one can fail alone."""
+
+    def __init__(self, entry: type[Body]) -> None:
+        super().__init__(child=entry(), max_length=MAX_ENTRIES)
+
+    def run_child_validation(self, data: Any) -> Any:
+        return data
 
 
 def read_limit(request: Request) -> int:

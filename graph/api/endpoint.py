@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from feedsite.api.inputs import read_limit
+from feedsite.api.operations import Operation
 from feedsite.errors import Unauthenticated
 from feedsite.limits import Activity, Meter
 from feedsite.paging import Paging
@@ -27,6 +28,8 @@ _USUAL_ACTIVITY = {Scope.READ: Activity.READ, Scope.POST: Activity.POST}
 class Endpoint(APIView):
     # The scope each method needs; None takes any token. A method that is missing is refused.
     scopes: ClassVar[Mapping[str, Scope | None]]
+    # For methods that several endpoints share, and that so cannot carry their own.
+    operations: Mapping[str, Operation] = {}
     # Methods that may be called with no token at all.
     open_methods: ClassVar[tuple[str, ...]] = ()
     # The rate limit of a method, where it is not the usual one for its scope.

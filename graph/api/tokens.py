@@ -1,13 +1,15 @@
 from datetime import timedelta
 
+import msgspec
 from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from feedsite.api.codec import answer
 from feedsite.api.inputs import Body, ShortList, Text
+from feedsite.api.operations import Operation
 from feedsite.errors import Invalid
-from feedsite.ids import USER, format_time
+from feedsite.ids import USER, Time, UserId, format_time
 from graph import tokens
 from graph.api.authentication import caller_of
 from graph.api.endpoint import Endpoint
@@ -32,10 +34,32 @@ class Login(TokenTerms):
     password = Text()
 
 
+class TokenRequest(TokenTerms):
+    """A handle and a password or, from a service key with X-Act-As, neither."""
+
+    handle = Text(required=False)
+    password = Text(required=False)
+
+
+class NewToken(msgspec.Struct):
+    token: str
+    user_id: UserId
+    scopes: list[str]
+    expires_at: Time
+
+
 class Tokens(Endpoint):
     scopes = {"POST": None}
     open_methods = ("POST",)
 
+    @Operation(
+        "create_token",
+        "Log in, or issue a token for a user",
+        NewToken,
+        [201],
+        TokenRequest,
+        {"scopes": ["read", "engage"], "expires_in": 3600},
+    )
     def post(self, request: Request) -> HttpResponse:
         if caller_of(request) is None or "handle" in request.data:
             body = Login.read(request)
@@ -57,18 +81,14 @@ class Tokens(Endpoint):
             issued = tokens.issue_token(
                 Account.objects.get(id=self.caller.user_id), scopes, lifetime
             )
-        token = {
-            "token": issued.secret,
-            "user_id": f"{USER}{issued.account_id}",
-            "scopes": issued.scopes,
-            "expires_at": format_time(issued.expires_at),
-        }
-        return answer(token, status=201)
+        owner, expiry = f"{USER}{issued.account_id}", format_time(issued.expires_at)
+        return answer(NewToken(issued.secret, owner, issued.scopes, expiry), status=201)
 
 
 class CurrentToken(Endpoint):
     scopes = {"DELETE": None}
 
+    @Operation("revoke_current_token", "Revoke the calling token")
     def delete(self, request: Request) -> HttpResponse:
         if self.caller.is_service and self.caller.viewer.account_id:
             # A backend that logs a user out this way would otherwise lock itself out.
@@ -84,6 +104,7 @@ class CurrentToken(Endpoint):
 class UserTokens(Endpoint):
     scopes = {"DELETE": Scope.ACCOUNT}
 
+    @Operation("revoke_user_tokens", "Revoke all of a user's tokens")
     def delete(self, request: Request, user: str) -> HttpResponse:
         tokens.revoke_all_tokens(self.controlled_account_id(user))
         return answer()

@@ -41,6 +41,7 @@ class Post(models.Model):
     )
 
     external_id = models.TextField(null=True, db_collation="C")
+    data = models.TextField(db_default="", help_text="A team's own JSON object, or nothing.")
     idempotency_key = models.TextField(null=True, db_collation="C")
     request_digest = models.BinaryField(null=True, help_text="Of the request that had the key.")
 

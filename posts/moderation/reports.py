@@ -7,9 +7,12 @@ from feedsite.errors import Invalid
 from feedsite.text import check_text
 from graph.accounts import lock_accounts
 from graph.models import Account
+from outbox.events import Message, emit
 from posts.models import Case, Post, Report
 from posts.moderation.evidence import record_evidence
 from posts.moderation.reasons import MAX_EXPLANATION_LENGTH, check_reason
+
+REPORTED = "report.created"
 
 
 def report_post(reporter_id: int, item_id: int, reason: str, comment: str = "") -> None:
@@ -55,9 +58,11 @@ def _file(
     if post_id and post is None:
         return
     case, _ = Case.objects.get_or_create(account_id=account_id, post=post, closed_by=None)
-    _, is_new = Report.objects.get_or_create(
+    report, is_new = Report.objects.get_or_create(
         case=case, reporter_id=reporter_id, defaults={"reason": reason, "comment": comment}
     )
     if is_new:
         Case.objects.filter(id=case.id).update(report_count=F("report_count") + 1)
+        about = {"reporter": reporter_id, "account": account_id, "post": post_id or 0}
+        emit(Message(REPORTED, report.id, about))
     record_evidence(case, Account.objects.get(id=account_id), post)

@@ -2,7 +2,7 @@
 -- down has already stopped counting.
 WITH deleted AS (
     UPDATE posts_post
-    SET deleted_at = now(), content = '', media_urls = '{}', request_digest = NULL
+    SET deleted_at = now(), content = '', media_urls = '{}', data = '', request_digest = NULL
     WHERE id = ANY(%(posts)s::bigint[]) AND author_id = %(author)s AND deleted_at IS NULL
     RETURNING id, CASE WHEN taken_down_at IS NULL THEN reply_to_id END AS parent_id, repost_of_id
 ), author AS (

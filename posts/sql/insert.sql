@@ -7,11 +7,12 @@ WITH marked AS MATERIALIZED (
     )
 ), inserted AS (
     INSERT INTO posts_post (
-        id, author_id, content, media_urls, reply_to_id, repost_of_id, idempotency_key, request_digest
+        id, author_id, content, media_urls, reply_to_id, repost_of_id, idempotency_key, request_digest,
+        external_id, data
     )
     SELECT feed_id(least(%(created_at)s::timestamptz, clock_timestamp())),
            %(author)s, %(content)s, %(media_urls)s::text[], %(reply_to)s, %(repost_of)s::bigint,
-           %(key)s, %(digest)s
+           %(key)s, %(digest)s, %(external_id)s, %(data)s
     FROM marked
     ON CONFLICT DO NOTHING
     RETURNING id

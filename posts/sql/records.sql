@@ -5,6 +5,7 @@ SELECT id, author_id, deleted_at IS NOT NULL OR taken_down_at IS NOT NULL,
        coalesce(reply_to_id, 0),
        coalesce((SELECT author_id FROM posts_post WHERE id = post.reply_to_id), 0),
        coalesce(repost_of_id, 0),
-       coalesce((SELECT author_id FROM posts_post WHERE id = post.repost_of_id), 0)
+       coalesce((SELECT author_id FROM posts_post WHERE id = post.repost_of_id), 0),
+       external_id, data
 FROM posts_post AS post
 WHERE id = ANY(%(ids)s::bigint[])

@@ -64,3 +64,11 @@ def test_awkward_text_stays_text_and_inside_its_post(window):
     window.page.goto("/posts/p_1")
     window.check_looks("missing post")
     window.expect_errors(404)
+
+
+def test_the_api_can_be_tried_in_its_docs(window):
+    window.page.goto("/docs")
+    window.page.get_by_text("Read the feed, or poll").click()
+    window.press("Try it out"), window.press("Execute")
+    expect(window.page.locator(".live-responses-table")).to_contain_text("needs the header")
+    window.expect_errors(401)

@@ -14,7 +14,8 @@ from feedsite.launcher.waiting import wait_until
 from feedsite.postgres.patience import BREAKER, Deadline
 from graph import passes
 from graph.models import Token
-from graph.tokens import revoke_service_keys, revoke_token
+from graph.service_keys import revoke_service_keys
+from graph.tokens import revoke_token
 from tests.support.people import Caller, Person, item_ids
 from tests.support.state import another_connection, flush_redis
 from tests.support.workers import drain

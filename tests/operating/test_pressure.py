@@ -1,12 +1,35 @@
 """A stampede on PostgreSQL, and a Redis with no room."""
 
+from contextlib import contextmanager
+from itertools import count, product
+from unittest import mock
+
 import pytest
+from redis import exceptions as redis_errors
 
 from feedsite.launcher.waiting import wait_until
-from feedsite.redis import BREAKER
+from feedsite.redis import BREAKER, link
+from posts.loading import Reader
 from tests.support.state import another_connection, flush_redis, redis, stored_timeline
 from tests.support.workers import drain
 from timelines.history import PLACE_CLASS
+
+
+@contextmanager
+def dying_after(answered):
+    ask, asked = link._ask, count()
+
+    def failing(*arguments):
+        if next(asked) >= answered:
+            raise redis_errors.TimeoutError
+        return ask(*arguments)
+
+    with (
+        mock.patch.object(link, "_ask", failing),
+        mock.patch("feedsite.redis._answers", return_value=False),
+    ):
+        yield
+    BREAKER.reset()
 
 
 def test_past_the_limit_a_cold_feed_gets_503_and_a_warm_one_is_served(
@@ -59,3 +82,17 @@ def test_the_breaker_closes_by_itself(reader):
     assert (reader.walk(), redis().keys("*{*"), BREAKER.is_open) == ([], [], True)
     answers.append(True)
     assert wait_until(lambda: not BREAKER.is_open, 5)
+
+
+@pytest.mark.parametrize("mode", ["chronological", "ranked"])
+def test_redis_may_fail_at_any_point_of_a_read(reader, author, other, mode):
+    reader.follow(author)
+    post = author.repost(other.post())
+    drain()
+    for is_warm, answered in product((True, False), range(12)):
+        link.reset(), BREAKER.reset()
+        reader.feed()
+        if not is_warm:
+            redis().delete(*Reader.keys(reader.id))
+        with dying_after(answered):
+            assert reader.walk(mode=mode) == [post]

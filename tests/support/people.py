@@ -4,7 +4,8 @@ import json
 
 from django.test import Client
 
-from graph.tokens import LOGIN_LIFETIME, Scope, create_service_key, issue_token
+from graph.service_keys import create_service_key
+from graph.tokens import LOGIN_LIFETIME, Scope, issue_token
 from posts.models import Post
 from tests.support.factories import AccountFactory
 

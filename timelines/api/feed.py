@@ -6,6 +6,7 @@ from rest_framework.request import Request
 
 from feedsite.api.codec import answer
 from feedsite.api.inputs import read_limit
+from feedsite.api.operations import PAGING, Operation, Parameter
 from feedsite.database import DATABASE_OUTAGES
 from feedsite.errors import Invalid
 from feedsite.limits import Meter
@@ -14,7 +15,7 @@ from graph.api.endpoint import Endpoint
 from graph.passes import Keeper
 from graph.tokens import Scope
 from timelines.cached_feed import read_cached_feed
-from timelines.feed import CHRONOLOGICAL, poll_feed
+from timelines.feed import CHRONOLOGICAL, FeedPage, poll_feed
 from timelines.modes import read_feed
 from timelines.ranked import RANKED
 from timelines.trace import Trace
@@ -28,6 +29,23 @@ class Feed(Endpoint):
         """Left to the read, which does it in a round trip that it makes anyway."""
         self.meter = meter
 
+    @Operation(
+        "get_feed",
+        "Read the feed, or poll it for what is new",
+        FeedPage,
+        parameters=[
+            *PAGING,
+            Parameter(
+                "mode",
+                "The order. A cursor carries its own.",
+                {"type": "string", "enum": [CHRONOLOGICAL, RANKED]},
+            ),
+            Parameter("since", "A poll_cursor: gives what has arrived since."),
+            Parameter(
+                "explain", "Adds the parts of each score to a ranked page.", {"type": "boolean"}
+            ),
+        ],
+    )
     def get(self, request: Request) -> HttpResponse:
         viewer, query = self.caller.user_viewer, request.query_params
         cursor, since = query.get("cursor"), query.get("since")

@@ -4,6 +4,7 @@ import hmac
 import os
 from importlib.metadata import version
 
+import msgspec
 from django.conf import settings
 from django.http import HttpResponse
 from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, generate_latest
@@ -11,25 +12,29 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from rest_framework.request import Request
 
 from feedsite.api.codec import answer
+from feedsite.api.operations import Operation
 from graph.api.authentication import bearer_secret
 from graph.api.endpoint import Endpoint
 from graph.tokens import Scope
-from outbox.backlog import measure_backlog
+from outbox.backlog import Backlog, measure_backlog
 from timelines.models import PulledAuthor
 from timelines.operating.gauges import SiteCollector
+
+
+class SiteStatus(msgspec.Struct):
+    outbox: Backlog
+    pulled_authors: int
+    version: str
 
 
 class Status(Endpoint):
     scopes = {"GET": Scope.READ}
 
+    @Operation("get_status", "How much work is waiting (service key)", SiteStatus)
     def get(self, request: Request) -> HttpResponse:
         self.caller.require_service()
         return answer(
-            {
-                "outbox": measure_backlog(),
-                "pulled_authors": PulledAuthor.objects.count(),
-                "version": version("feedsite"),
-            }
+            SiteStatus(measure_backlog(), PulledAuthor.objects.count(), version("feedsite"))
         )
 
 
@@ -43,6 +48,7 @@ class Metrics(Endpoint):
             super().check_permissions(request)
             self.caller.require_service()
 
+    @Operation("get_metrics", "Prometheus metrics (service key or metrics token)", "text/plain")
     def get(self, request: Request) -> HttpResponse:
         registry = REGISTRY
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:

@@ -25,6 +25,9 @@ class Columns:
     def names(self) -> tuple[str, ...]:
         return self.required + self.optional
 
+    def ignoring(self, unknown: Sequence[str]) -> str:
+        return f"Ignoring the columns {', '.join(unknown)}. Known: {', '.join(self.names)}."
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -72,10 +75,13 @@ def _without_header(head: Sequence[str], columns: Columns) -> Layout | None:
     return None
 
 
-def _names(line: str, delimiter: str) -> list[str]:
+def column_name(written: str) -> str:
     """`Created At`, `createdAt` and `created-at` all name `created_at`."""
-    spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell) for cell in _cells(line, delimiter))
-    return ["_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in spaced]
+    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", written).lower()))
+
+
+def _names(line: str, delimiter: str) -> list[str]:
+    return list(map(column_name, _cells(line, delimiter)))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

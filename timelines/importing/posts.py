@@ -1,32 +1,40 @@
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
+from django.utils import timezone
 
+from feedsite.api.codec import decode_object
 from feedsite.database import copy_rows, execute, id_array, query, read_sql
-from feedsite.errors import Conflict, Invalid
-from feedsite.ids import first_id_at
-from feedsite.text import check_external_id
+from feedsite.errors import Invalid
+from feedsite.ids import POST
 from graph.accounts import lock_accounts
-from posts.content import check_content, check_post_time
+from posts.content import check_content, check_post_time, pack_data
 from posts.models import Route
+from posts.moderation.decisions import Ruling, take_down
+from posts.moderation.reasons import Grounds
 from posts.writing import Draft
-from timelines.importing.batches import Importer
+from ranking.affinity import record_history
+from timelines.importing.batches import ROW, Importer
+from timelines.importing.cells import read_flag, read_name, read_own_id
 from timelines.importing.header import Columns
-from timelines.importing.naming import resolve_accounts, still_living, unknown_account
-from timelines.importing.parents import Parents
+from timelines.importing.naming import find_posts, resolve_accounts, unknown_account
 from timelines.importing.readers import renewing_timelines
 from timelines.importing.report import Findings
-
-MAX_ID_DRAWS = 20
+from timelines.importing.storing import add_to_counts, draw_ids, taken_ids
+from timelines.importing.users import DECIDED_BY
 
 _URL_GAP = re.compile(r"(?<![,;|\s])[,;|\s]++(?=https?://)")
 
 _EXISTING = read_sql("timelines", "import_existing_posts")
-_DRAW_IDS = read_sql("timelines", "import_draw_ids")
 _COUNT_POSTS = read_sql("timelines", "import_count_posts")
+_STORED_COLUMNS = (
+    "id, author_id, reply_to_id, content, media_urls, data, external_id, idempotency_key,"
+    " edited_at, deleted_at, route"
+)
 
 
 class PostEntry(NamedTuple):
@@ -34,70 +42,133 @@ class PostEntry(NamedTuple):
     author: str
     content: str
     media_urls: list[str]
-    created_at: datetime
+    data: str
     external_id: str | None
-    # Without an external id, a post is known again by its time and content.
+    # With no id of either kind, a post is known again by its time and content.
     key: str | None
-    # The external id of the post that it answers.
+    edited_at: datetime | None
+    created_at: datetime
+    id: int | None
+    # The name of the post that it answers.
     reply_to: str
+    takedown: Grounds | None
+    is_deleted: bool
+
+    @property
+    def name(self) -> str:
+        return self.external_id or (
+            f"{POST}{self.id}" if self.id else f"\0{self.author}\0{self.key}"
+        )
 
 
 class PostImporter(Importer[PostEntry]):
     columns = Columns(
-        ("author", "content", "created_at"), ("external_id", "media_urls", "reply_to")
+        ("author", "content", "created_at"),
+        (
+            *("external_id", "media_urls", "reply_to", "data", "edited_at"),
+            *("takedown_reason", "takedown_explanation", "feedsite_id", "is_deleted"),
+        ),
     )
     tables = ("posts_post",)
 
+    def identity(self, entry: PostEntry) -> str:
+        return entry.name
+
     def check(self, line: int, cells: Sequence[str]) -> PostEntry:
-        author, content, time, external_id, media, reply_to = cells
-        author = check_external_id(author.strip(), "author")
-        media_urls = _split_urls(media.strip())
-        check_content(content, media_urls)
-        created_at = self.options.times.read(time)
-        check_post_time(created_at)
-        reply_to = reply_to.strip() and check_external_id(reply_to.strip(), "reply_to")
-        if external_id := external_id.strip():
-            check_external_id(external_id)
-            return PostEntry(
-                line, author, content, media_urls, created_at, external_id, None, reply_to
-            )
-        key = f"import:{Draft(content, media_urls, created_at).digest().hex()}{reply_to}"
-        return PostEntry(line, author, content, media_urls, created_at, None, key, reply_to)
+        author, _, time, external_id, media, reply_to, data, *rest = map(str.strip, cells)
+        edited, reason, explanation, own_id, deleted = rest
+        content, media_urls, times = cells[1], _split_urls(media), self.options.times
+        if is_deleted := read_flag(deleted, "is_deleted"):
+            content, media_urls, data = "", [], ""
+        else:
+            check_content(content, media_urls)
+        check_post_time(created_at := times.read(time))
+        reply_to = reply_to and read_name(reply_to, "reply_to")
+        draft = Draft(content, media_urls, created_at)
+        return PostEntry(
+            line,
+            read_name(author, "author"),
+            content,
+            media_urls,
+            data and pack_data(decode_object(data, "data")),
+            read_name(external_id, "external_id") if external_id else None,
+            None if external_id or own_id else f"import:{draft.digest().hex()}{reply_to}",
+            times.read_optional(edited, "edited_at"),
+            created_at,
+            read_own_id(own_id, POST),
+            reply_to,
+            Grounds(reason, explanation) if reason and not is_deleted else None,
+            is_deleted,
+        )
 
     def load(self, entries: Sequence[PostEntry], findings: Findings) -> None:
         names = dict.fromkeys(entry.author for entry in entries)
         authors = resolve_accounts(names, self.options.create_users, findings)
         with renewing_timelines(authors.values()) as changed_authors:
-            authors = still_living(authors, lock_accounts(authors.values()))
-            known = []
+            accounts, known = lock_accounts(authors.values()), []
             for entry in entries:
-                if entry.author in authors:
+                author_id = authors.get(entry.author)
+                if author_id and (entry.is_deleted or not accounts[author_id].deleted):
                     known.append(entry)
                 else:
                     findings.reject(entry.line, unknown_account(entry.author))
-            author_ids = _store(_drop_duplicates(known, authors, findings), authors, findings)
-            changed_authors.update(author_ids)
-        findings.loaded = len(author_ids)
+            placed = list(self._place(_drop_duplicates(known, authors, findings), findings))
+            _store(placed, authors)
+            changed_authors.update(authors[entry.author] for entry, _, _ in placed)
+        findings.loaded = len(placed)
+
+    def _place(self, entries: Sequence[PostEntry], findings: Findings) -> Iterator["Placed"]:
+        """Gives each its id and its parent's, whatever their order in the file."""
+        parents: dict[str, int | None] = {**find_posts({e.reply_to for e in entries}), "": None}
+        rehearsal, answers, ready = self.options.rehearsal, defaultdict(list), []
+        for entry, id_ in zip(entries, draw_ids(entries), strict=True):
+            if entry.reply_to in parents or (rehearsal and rehearsal.has(ROW, entry.reply_to)):
+                ready.append((entry, id_, parents.get(entry.reply_to)))
+            else:
+                answers[entry.reply_to].append((entry, id_))
+        for entry, id_, parent_id in ready:  # It grows as parents come to have ids.
+            ready += [(*answer, id_) for answer in answers.pop(entry.name, ())]
+            yield entry, id_, parent_id
+        for name, orphans in answers.items():
+            refusal = Invalid(f"reply_to names {name!r}, and no post has that external id.")
+            for entry, _ in orphans:
+                findings.wait_or_reject(entry.line, refusal)
 
 
-def _store(entries: Sequence[PostEntry], authors: dict[str, int], findings: Findings) -> list[int]:
-    """Returns the author of each post that it stored."""
-    rows, parents = [], Parents({entry.reply_to for entry in entries})
-    for entry, id_ in zip(entries, _draw_ids(entries), strict=True):
-        try:
-            parent_id = parents.answer(entry.reply_to)
-        except Invalid as refusal:
-            findings.reject(entry.line, refusal)
-            continue
-        parents.add(entry.external_id, id_)
-        given = entry.content, entry.media_urls, entry.external_id, entry.key
-        rows.append((id_, authors[entry.author], parent_id, *given, Route.IMPORT.value))
-    columns = "id, author_id, reply_to_id, content, media_urls, external_id, idempotency_key, route"
-    copy_rows("posts_post", columns, rows)
-    author_ids = [row[1] for row in rows]
-    execute(_COUNT_POSTS, {"authors": id_array(author_ids)})
-    parents.count_replies()
-    return author_ids
+# An entry, its id, and its parent's.
+Placed = tuple[PostEntry, int, int | None]
+
+
+def _store(placed: Sequence[Placed], authors: dict[str, int]) -> None:
+    now, route = timezone.now(), Route.IMPORT.value
+    rows = (
+        (
+            id_,
+            authors[entry.author],
+            parent_id,
+            *entry[2:8],
+            now if entry.is_deleted else None,
+            route,
+        )
+        for entry, id_, parent_id in placed
+    )
+    copy_rows("posts_post", _STORED_COLUMNS, rows)
+    live = [(entry, id_, parent_id) for entry, id_, parent_id in placed if not entry.is_deleted]
+    execute(_COUNT_POSTS, {"authors": id_array(authors[entry.author] for entry, _, _ in live)})
+    add_to_counts(
+        "reply", (parent for _, _, parent in live if parent), {id_ for _, id_, _ in placed}
+    )
+    record_history(
+        "reply",
+        [
+            (authors[e.author], id_, parent, e.created_at)
+            for e, id_, parent in live
+            if parent and not e.takedown
+        ],
+    )
+    for entry, id_, _ in live:
+        if entry.takedown:
+            take_down(Ruling(DECIDED_BY, entry.takedown), id_)
 
 
 def _split_urls(cell: str) -> list[str]:
@@ -112,7 +183,6 @@ def _split_urls(cell: str) -> list[str]:
 def _drop_duplicates(
     entries: Sequence[PostEntry], authors: dict[str, int], findings: Findings
 ) -> list[PostEntry]:
-    identities = [entry.external_id or (entry.author, entry.key) for entry in entries]
     rows = query(
         _EXISTING,
         {
@@ -121,28 +191,18 @@ def _drop_duplicates(
             "keys": [entry.key for entry in entries],
         },
     )
-    seen = {identities[place - 1] for (place,) in rows}
+    seen, taken = {entries[place - 1].name for (place,) in rows}, taken_ids(entries)
     fresh = []
-    for entry, identity in zip(entries, identities, strict=True):
-        if identity not in seen:
-            seen.add(identity)
+    for entry in entries:
+        if entry.name not in seen and entry.id not in taken:
+            seen.add(entry.name)
+            taken.add(entry.id or 0)
             fresh.append(entry)
-        elif entry.external_id:
-            findings.duplicate(entry.line, "a post with this external id")
-        else:
+        elif entry.key:
             findings.duplicate(entry.line, "a post with this author, time and content")
+        else:
+            findings.duplicate(
+                entry.line,
+                f"a post with this {'external id' if entry.external_id else 'feedsite_id'}",
+            )
     return fresh
-
-
-def _draw_ids(entries: Sequence[PostEntry]) -> list[int]:
-    """The sequence in an id wraps, so an id for a past moment may be taken: it is drawn again."""
-    ids: dict[int, int] = {}
-    wanted = list(range(len(entries)))
-    for _ in range(MAX_ID_DRAWS):
-        moments = id_array(first_id_at(entries[index].created_at) for index in wanted)
-        for place, id_ in query(_DRAW_IDS, {"moments": moments}):
-            ids[wanted[place - 1]] = id_
-        wanted = [index for index in wanted if index not in ids]
-        if not wanted:
-            return [ids[index] for index in range(len(entries))]
-    raise Conflict(f"Line {entries[wanted[0]].line}: about a million posts share its created_at.")

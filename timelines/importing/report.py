@@ -19,7 +19,11 @@ class Findings:
     """What one batch came to. It is reported only once the batch has committed."""
 
     loaded: int = 0
-    created_accounts: int = 0
+    # The external ids of the placeholders that it made.
+    created: list[str] = field(default_factory=list)
+    # Lines that name a row which may yet come.
+    put_off: set[int] = field(default_factory=set)
+    is_last_try: bool = False
     remarks: list[tuple[int, Outcome, str]] = field(default_factory=list)
 
     def reject(self, line: int, refusal: Refusal) -> None:
@@ -27,6 +31,17 @@ class Findings:
 
     def duplicate(self, line: int, what: str) -> None:
         self.remarks.append((line, Outcome.DUPLICATE, f"A duplicate: {what} is already there."))
+
+    def withdrawn(self, line: int, what: str) -> None:
+        self.remarks.append(
+            (line, Outcome.DUPLICATE, f"This {what} has been undone here, and stays so.")
+        )
+
+    def wait_or_reject(self, line: int, refusal: Refusal) -> None:
+        if self.is_last_try:
+            self.reject(line, refusal)
+        else:
+            self.put_off.add(line)
 
     def adjust(self, line: int, message: str) -> None:
         self.remarks.append((line, Outcome.ADJUSTED, message))
@@ -41,7 +56,7 @@ class Report:
 
     def add(self, findings: Findings) -> None:
         self.loaded += findings.loaded
-        self.created_accounts += findings.created_accounts
+        self.created_accounts += len(findings.created)
         # Neighbouring lines with one reason are one message, so a second run stays readable.
         spans: list[tuple[int, int, str]] = []
         for line, outcome, message in sorted(findings.remarks):

@@ -1,8 +1,9 @@
-"""Reads a CSV or TSV file, gzipped or not, as a stream of numbered rows."""
+"""Reads a CSV, TSV or JSON Lines file, gzipped or not, as a stream of numbered rows."""
 
 import csv
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
@@ -11,7 +12,9 @@ from typing import IO, TextIO
 
 from feedsite.errors import Invalid
 from feedsite.text import is_storable
+from timelines.importing.escaping import ESCAPED, unescape_cell
 from timelines.importing.header import Columns, find_layout
+from timelines.importing.json_lines import parse_json_lines
 
 HEAD_LINES = 30
 MAX_LINE_LENGTH = 100_000
@@ -50,9 +53,16 @@ def _parse(
     head = list(islice(lines, HEAD_LINES))
     if head and "\0" in head[0]:
         raise UnicodeError("its first line has NUL bytes")
+    first = "".join(head).lstrip()[:2000]
+    if first.startswith("{"):
+        yield from parse_json_lines(chain(head, lines), columns, note)
+        return
+    if re.match(r"\[\s*\{", first):
+        raise Invalid("The file is one JSON list. Write one object a line, as `jq -c '.[]'` does.")
     layout = find_layout(head, columns)
-    if unknown := [name for name in layout.names if name and name not in columns.names]:
-        note(f"Ignoring the columns {', '.join(unknown)}. Known: {', '.join(columns.names)}.")
+    if unknown := [name for name in layout.names if name not in ("", ESCAPED, *columns.names)]:
+        note(columns.ignoring(unknown))
+    flag = layout.names.index(ESCAPED) if ESCAPED in layout.names else len(layout.names)
     width = len(layout.names)
     # A column that the file lacks reads from one empty cell added to each row.
     places = [layout.names.index(name) if name in layout.names else width for name in columns.names]
@@ -95,7 +105,9 @@ def _parse(
                 Invalid(f"A quote joins this row to those up to line {last}. {QUOTE_ADVICE}"),
             )
         elif whole.strip():
-            yield line, pick(cells[:width] + padding)
+            cells = cells[:width] + padding
+            is_escaped = cells[flag] and cells[flag].strip().lower() == "true"
+            yield line, pick(list(map(unescape_cell, cells)) if is_escaped else cells)
 
 
 def _swallowed_rows(cells: list[str], width: int) -> bool:

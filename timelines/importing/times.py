@@ -29,10 +29,13 @@ class TimeReader:
     zone: tzinfo = UTC
     order: DateOrder | None = None
 
-    def read(self, text: str) -> datetime:
+    def read_optional(self, text: str, column: str) -> datetime | None:
+        return self.read(text, column) if text.strip() else None
+
+    def read(self, text: str, column: str = "created_at") -> datetime:
         text = text.strip()
         if not text:
-            raise Invalid("created_at is empty.")
+            raise Invalid(f"{column} is empty.")
         if _UNIX_SECONDS.fullmatch(text):
             return EPOCH + timedelta(seconds=float(text))
         if _UNIX_MILLISECONDS.fullmatch(text):
@@ -40,10 +43,10 @@ class TimeReader:
         try:
             moment = datetime.fromisoformat(text)
         except ValueError:
-            moment = self._read_loosely(text)
+            moment = self._read_loosely(text, column)
         return moment if moment.tzinfo else moment.replace(tzinfo=self.zone)
 
-    def _read_loosely(self, text: str) -> datetime:
+    def _read_loosely(self, text: str, column: str) -> datetime:
         if _YEAR_FIRST.match(text):
             day_first = [False]
         else:
@@ -54,12 +57,12 @@ class TimeReader:
                 readings = {_parse(text, first) for first in day_first}
         if len(readings) > 1:
             raise Invalid(
-                f"created_at {text!r} could be day first or month first."
+                f"{column} {text!r} could be day first or month first."
                 " Run again with --date-order dmy or --date-order mdy."
             )
         if not readings:
             raise Invalid(
-                f"created_at {text[:MAX_LENGTH]!r} is not a whole date with a known time zone."
+                f"{column} {text[:MAX_LENGTH]!r} is not a whole date with a known time zone."
                 " Write it like 2024-01-31T09:30:00Z."
             )
         return readings.pop()

@@ -7,6 +7,7 @@ from feedsite.database import query
 from feedsite.ids import SEQUENCE_BITS
 from graph.models import SharedState
 from outbox.backlog import Consumer, Dead, measure_consumers
+from outbox.events import WEBHOOKS
 from outbox.heartbeats import EVERY_SECONDS, heartbeat_ages
 from outbox.tallies import saved_tallies
 from timelines.metrics import DELIVERY_SECONDS
@@ -46,7 +47,11 @@ def measure_health() -> Health:
             if age > SILENT_AFTER_SECONDS
         ),
         *(f"{c.name} is paused." for c in consumers if c.is_paused),
-        *(f"{c.name} is behind." for c in consumers if c.oldest_seconds > OBJECTIVE_SECONDS),
+        *(
+            f"{c.name} is behind."
+            for c in consumers
+            if c.oldest_seconds > OBJECTIVE_SECONDS and c.name != WEBHOOKS.name
+        ),
         *["There are dead letters."] * bool(dead),
     ]
     timings = saved_tallies()[DELIVERY_SECONDS.name]

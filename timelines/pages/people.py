@@ -28,7 +28,7 @@ SUGGESTED_BESIDE = 4
 
 class Change(NamedTuple):
     # Takes the visitor's id, then the other account's.
-    make: Callable[[int, int], None]
+    make: Callable[[int, int], object]
     outcome: str
     activity: Activity = Activity.ENGAGE
     reaches_suspended: bool = True

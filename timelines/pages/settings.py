@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth import logout, update_session_auth_hash
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 
@@ -22,6 +22,7 @@ from graph.tokens import (
     revoke_all_tokens,
     revoke_token,
 )
+from timelines.exporting.files import own_data
 from timelines.pages.people import show_people
 from timelines.pages.visit import Visit, page
 
@@ -143,6 +144,11 @@ def leave(visit: Visit) -> HttpResponse:
         return visit.go(reverse("login"), "Your account is deleted.")
 
     return visit.form("settings/leave.html", {}, submit)
+
+
+@page("POST", activity=Activity.EXPORT)
+def download(visit: Visit) -> FileResponse:
+    return own_data(visit.account.id)
 
 
 def _lifetime(visit: Visit) -> timedelta:

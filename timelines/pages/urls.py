@@ -35,6 +35,7 @@ urlpatterns = [
     path("settings/mutes", settings.avoided, {"name": "mutes"}, name="mutes"),
     path("settings/muted-words", settings.muted_words, name="muted_words"),
     path("settings/tokens", settings.tokens, name="tokens"),
+    path("settings/download", settings.download, name="download"),
     path("settings/leave", settings.leave, name="leave"),
     path("hood", hood.switch_hood, name="hood"),
     path("hood/journey", hood.journey, name="journey"),

@@ -1,0 +1,19 @@
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db import connection
+
+from feedsite.launcher.services import ALL_SERVICES, running_services
+
+
+def real_processes(stack, names=ALL_SERVICES, concurrency=2, **more):
+    """The product's own processes, on this run's database and keys."""
+    address = urlsplit(stack.environment["DATABASE_URL"])
+    environment = {
+        "DJANGO_SETTINGS_MODULE": "feedsite.settings",
+        "DATABASE_URL": address._replace(path=f"/{connection.settings_dict['NAME']}").geturl(),
+        "FEED_REDIS_PREFIX": settings.FEED_REDIS_PREFIX,
+        "ALLOWED_HOSTS": "127.0.0.1",
+        "FEED_HTTPS": "off",
+    }
+    return running_services(environment | more, names, concurrency=concurrency)
