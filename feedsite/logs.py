@@ -27,6 +27,11 @@ def cause_of(error: BaseException) -> str:
     return type(error).__name__ + (f" (SQLSTATE {state})" if state else "") + "".join(places[-1:])
 
 
+def _stack_of(error: BaseException) -> list[str]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in frames]
+
+
 class Formatter(JsonFormatter):
     def add_fields(
         self, log_data: dict[str, Any], record: logging.LogRecord, message_dict: dict[str, Any]
@@ -41,4 +46,4 @@ class Formatter(JsonFormatter):
         if correlation := correlation_id():
             log_data["correlation_id"] = correlation
         if error := record.exc_info and record.exc_info[1]:
-            log_data.update(error=cause_of(error), stack=traceback.format_tb(error.__traceback__))
+            log_data.update(error=cause_of(error), stack=_stack_of(error))

@@ -20,6 +20,8 @@ from timelines.suggestions import suggested_people
 from timelines.trace import Trace
 
 SUGGESTED_WHEN_EMPTY = 8
+# Looking up a variable that is missing costs a template ten times as much.
+BLANK = {"content": "", "media": ""}
 
 
 @page("GET")
@@ -47,7 +49,7 @@ def home(visit: Visit, ranked: bool) -> HttpResponse:
         return visit.part("feed/items.html", context)
     if not (cursor or feed.posts or feed.has_more):
         context["people"] = suggested_people(visit.lists, SUGGESTED_WHEN_EMPTY)
-    context |= {"key": secrets.token_hex(16), "journey": watched_journey(visit)}
+    context |= {"key": secrets.token_hex(16), "blank": BLANK, "journey": watched_journey(visit)}
     context["notice"] = partial(latest_notice, viewer.account_id)  # Called only if there is one.
     return visit.show("feed/home.html", context)
 
