@@ -1,6 +1,7 @@
 """The Celery app, found by `celery -A feedsite`."""
 
 import atexit
+import logging
 import os
 from contextlib import ExitStack
 from typing import Any
@@ -39,8 +40,10 @@ def refuse_bad_settings(**_: object) -> None:
 
 
 @signals.setup_logging.connect
-def keep_our_logging(**_: object) -> None:
+def keep_our_logging(loglevel: int | None, **_: object) -> None:
     """Having a receiver is what stops Celery from replacing the settings' handlers."""
+    if loglevel:
+        logging.getLogger().setLevel(loglevel)
 
 
 @signals.celeryd_init.connect

@@ -16,7 +16,7 @@ class PlainError(Exception):
 
 def cause_of(error: BaseException) -> str:
     """Its type and place. An exception's message may quote a user's text, so it is left out."""
-    if isinstance(error, PlainError):
+    if isinstance(error, PlainError) or isinstance(error.__cause__, PlainError):
         return str(error)
     state = getattr(error.__cause__, "sqlstate", None)
     places = [

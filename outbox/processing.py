@@ -15,7 +15,7 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from feedsite.correlation import Correlated
-from feedsite.database import DATABASE_OUTAGES, execute, query, read_sql
+from feedsite.database import DATABASE_OUTAGES, execute, forget_dropped_connection, query, read_sql
 from feedsite.logs import PlainError, cause_of
 from feedsite.redis import RedisUnavailable
 from feedsite.tracing import root_span
@@ -129,6 +129,7 @@ def _wait_out(row: Started, error: Exception) -> None:
     ATTEMPTS.add(1, row.consumer, "outage")
     if not row.outages:
         logger.warning("Outbox row %s waits for a server: %s", row.id, cause_of(error))
+    forget_dropped_connection()  # A statement that ran out of time took its connection with it.
     Event.objects.filter(id=row.id).update(
         attempts=row.attempts - 1,
         outages=row.outages + 1,

@@ -28,6 +28,8 @@ Labels = tuple[str, ...]
 
 _ADD = read_sql("outbox", "add_tallies")
 _tallies: list["Tally"] = []
+# Two threads that saved at once would add the same sums twice. A fork gets a lock of its own.
+_saving: dict[int, threading.Lock] = {}
 
 
 class Tally:
@@ -83,6 +85,11 @@ def tallied_families() -> Iterator[Metric]:
 
 def save_tallies() -> None:
     """What cannot be saved now is kept for the next time."""
+    with _saving.setdefault(os.getpid(), threading.Lock()):
+        _save()
+
+
+def _save() -> None:
     taken = [(tally, dict(tally.unsaved)) for tally in _tallies]
     rows = [
         {"name": tally.name, "labels": labels, "value": value}

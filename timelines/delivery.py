@@ -18,6 +18,7 @@ from timelines.metrics import DELIVERY_SECONDS, ROUTED, WRITES, WRITTEN_BYTES, a
 from timelines.pull_list import list_author_of, publish_to_stream
 from timelines.routing import choose_route
 from timelines.signals import CONSUMER, measure_signals
+from timelines.store import push
 
 _UNFINISHED = (
     "SELECT deleted_at IS NOT NULL OR EXISTS (SELECT FROM outbox_event WHERE subject_id = %(post)s"
@@ -45,6 +46,8 @@ def deliver_post(message: Message) -> Sequence[Message]:
     if (facts.route or _route(post_id, facts)) == Route.PULL:
         note("It is in its author's stream, which followers merge in as they read.")
         return ()
+    # Its author's stream is renewed only by a read, which needs PostgreSQL.
+    push(post_id, [facts.author_id])
     return fan_out(post_id, facts.author_id, facts.followers)
 
 

@@ -19,6 +19,7 @@ SHARE_OF_MEMORY = 0.25
 class Redis(Server):
     name = "redis"
     stop_signal = signal.SIGTERM
+    patience = 2
 
     @property
     def snapshot(self) -> Path:
@@ -81,7 +82,7 @@ class Redis(Server):
 
     def _answers(self) -> bool:
         try:
-            with redis.Redis.from_url(self.directory.redis_url, socket_timeout=5) as client:
+            with redis.Redis.from_url(self.directory.redis_url, socket_timeout=2) as client:
                 return bool(client.ping())
         except redis.RedisError:
             return False

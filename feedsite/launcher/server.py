@@ -26,6 +26,8 @@ LOG_LINES_SHOWN = 8
 class Server(ABC):
     name: str
     stop_signal: signal.Signals
+    # How long to wait for one that another process started, if the site can run without it.
+    patience: float | None = None
 
     def __init__(self, directory: DataDirectory, *, durable: bool = True) -> None:
         self.directory = directory
@@ -57,6 +59,12 @@ class Server(ABC):
     def start(self) -> None:
         """Returns once the server answers, whoever started it."""
         self._process = None
+        if self.patience and self.is_running():
+            if wait_until(self._advance_start, self.patience):
+                return
+            if self._process is None:
+                notify(f"{self.name} does not answer. Going on without it.")
+                return
         if not wait_until(self._advance_start, START_SECONDS):
             raise self._failure(f"did not answer within {START_SECONDS} seconds")
 

@@ -13,6 +13,7 @@ from psycopg.abc import PQGen
 from psycopg.pq import TransactionStatus
 
 from feedsite.breaker import Breaker
+from feedsite.logs import PlainError
 
 CANCEL_SECONDS = 0.25
 
@@ -21,7 +22,7 @@ Result = TypeVar("Result")
 BREAKER = Breaker("PostgreSQL")
 
 
-class NoAnswer(psycopg.OperationalError):
+class NoAnswer(psycopg.OperationalError, PlainError):
     """The connection is closed. A commit that raised this may still have happened."""
 
 
@@ -62,7 +63,7 @@ class Connection(psycopg.Connection[Any]):
         except psycopg.OperationalError as error:
             if error.sqlstate or self.pgconn.transaction_status != TransactionStatus.ACTIVE:
                 raise
-        silence = NoAnswer(f"It did not answer within {seconds:g} seconds.")
+        silence = NoAnswer(f"PostgreSQL did not answer within {seconds:g} seconds.")
         try:
             # Merely hanging up would leave a statement that waits for a lock in its queue.
             self.cancel_safe(timeout=CANCEL_SECONDS)

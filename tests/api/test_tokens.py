@@ -112,6 +112,6 @@ def test_the_command_prints_only_a_working_key(site):
 def test_the_command_lists_and_revokes_keys(service):
     output = io.StringIO()
     call_command("service_key", "--list", stdout=output)
-    assert output.getvalue().endswith("Z  tests\n")
+    assert output.getvalue().split()[1:] == ["full", "last", "used", "never", "tests"]
     call_command("service_key", "tests", "--revoke", stdout=output)
     assert service.refused("GET", "/v1/status")[0] == 401

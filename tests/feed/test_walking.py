@@ -30,6 +30,7 @@ def test_a_page_has_the_documented_shape(reader, author):
                     "handle": "author",
                     "display_name": "",
                     "avatar_url": None,
+                    "is_private": False,
                 },
                 "like_count": 0,
                 "reply_count": 0,

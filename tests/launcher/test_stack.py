@@ -1,4 +1,5 @@
 import os
+import signal
 
 import psycopg
 import pytest
@@ -68,3 +69,13 @@ def test_a_directory_from_an_unavailable_version_names_it(offline, tmp_path):
     (postgres.cluster / "PG_VERSION").write_text("99\n")
     with pytest.raises(LaunchError, match="made by PostgreSQL 99"):
         postgres.start()
+
+
+def test_a_command_goes_on_without_a_frozen_redis(capfd):
+    with temporary_stack(explicit={"DATABASE_URL": "postgres:///unused"}) as stack:
+        os.kill(stack.redis.pid, signal.SIGSTOP)
+        try:
+            stack.redis.start()
+        finally:
+            os.kill(stack.redis.pid, signal.SIGCONT)
+    assert "redis does not answer" in capfd.readouterr().err

@@ -91,3 +91,10 @@ def test_the_health_page_shows_trouble_and_has_the_switches(admin, author):
         moderator.post(HEALTH, {"resume": "timelines"}),
     ]
     assert [answer.status_code for answer in answers] == [403] * 3
+
+
+def test_a_timeline_that_was_not_looked_at_does_not_pass(reader):
+    assert "has no timeline" in run("verify_timelines", "--user", "@reader")
+    reader.feed()
+    with redis_down(), pytest.raises(CommandError, match="Redis is unavailable"):
+        run("verify_timelines", "--user", "@reader")

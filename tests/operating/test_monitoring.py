@@ -16,13 +16,14 @@ from prometheus_client.parser import text_string_to_metric_families
 from feedsite import logs, tracing
 from feedsite.database import execute
 from outbox import heartbeats
-from outbox.tallies import save_tallies
+from outbox.processing import ATTEMPTS
+from outbox.tallies import save_tallies, saved_tallies
 from tests.operating.test_postgres_down import postgres_down
 from tests.support.factories import add_followers
 from tests.support.people import Person
 from tests.support.programs import require_program
 from tests.support.state import redis_down
-from tests.support.workers import drain
+from tests.support.workers import at_once, drain
 from timelines import fanout
 
 ROOT = Path(__file__).parents[2]
@@ -193,3 +194,9 @@ def test_one_trace_and_one_id_run_from_the_request_to_redis(reader, author, sett
         way.insert(0, span.name.removesuffix("SHA"))
         span = spans.get(span.parent.span_id)
     assert way == ["POST /v1/posts", "post.created", "fanout.plan", "fanout.chunk", "redis EVAL"]
+
+
+def test_scrapes_at_one_moment_count_nothing_twice(site):
+    ATTEMPTS.add(5, "race", "done")
+    at_once(6, lambda _: save_tallies())
+    assert saved_tallies()[ATTEMPTS.name]["race", "done"] == 5

@@ -16,9 +16,10 @@ from graph import passes
 from graph.models import Token
 from graph.service_keys import revoke_service_keys
 from graph.tokens import revoke_token
-from tests.support.people import Caller, Person, item_ids
+from outbox.models import Event
+from tests.support.people import Caller, Person, item_ids, number
 from tests.support.state import another_connection, flush_redis
-from tests.support.workers import drain
+from tests.support.workers import drain, work_once
 
 
 @contextmanager
@@ -169,3 +170,23 @@ def test_a_statement_that_waits_for_a_lock_is_cancelled_and_others_go_on(reader,
         assert wait_until(lambda: not query("SELECT FROM pg_locks WHERE NOT granted"), 5)
         assert wait_until(lambda: not BREAKER.is_open, 5)
         reader.get("/v1/users/me")
+
+
+def test_a_readers_own_delivered_post_is_in_the_cached_feed(reader, posts):
+    mine = reader.post()
+    drain()
+    with postgres_down():
+        assert item_ids(reader.feed()["posts"]) == [mine, *posts]
+
+
+def test_a_row_that_runs_out_of_time_holds_up_no_other(reader, author, other):
+    reader.follow(author, other), reader.feed()
+    drain()
+    stuck, free = author.post(), other.post()
+    with another_connection() as blocker, Deadline(0.2):
+        blocker.execute("SELECT FROM posts_post WHERE id = %s FOR UPDATE", [number(stuck)])
+        work_once()
+    (row,) = Event.objects.filter(consumer="timelines")
+    assert (row.subject_id, row.attempts, row.outages) == (number(stuck), 0, 1)
+    assert "did not answer within 0.2 seconds" in row.last_error
+    assert item_ids(reader.feed()["posts"]) == [free]

@@ -42,3 +42,8 @@ def read_past_time(times: TimeReader, cell: str) -> datetime | None:
 def position_at(moment: datetime, line: int) -> int:
     """Orders a follow, block or mute among others of the same moment as the file does."""
     return first_id_at(moment) + line % (1 << SEQUENCE_BITS)
+
+
+def read_reason(cell: str) -> str:
+    """A table that keeps a flag there says `false` of everyone in good standing."""
+    return "" if cell.lower() in NO else cell

@@ -11,7 +11,7 @@ from feedsite.errors import Invalid
 DELIMITERS = "\t,;|"
 # Cells that give away a header with other names than ours, which must not be loaded as a row.
 _HEADER_WORD = re.compile(
-    r"(follow(er|ee|ed|ing)|source|target|src|dst|from|to|user|friend)s?(_?(user)?_?id)?"
+    r"(_?((follow(er|ee|ed|ing)?|source|target|src|dst|from|to|user|friend|account)s?|id))+"
 )
 
 
@@ -67,11 +67,32 @@ def _without_header(head: Sequence[str], columns: Columns) -> Layout | None:
     ((delimiter, _),) = votes.most_common(1)
     for skipped, line in enumerate(head):
         if line.strip() and not line.startswith(("#", "sep=")):
-            if all(map(_HEADER_WORD.fullmatch, filter(None, _names(line, delimiter)))) and fits(
-                line, delimiter
-            ):
+            later = [other for other in head[skipped + 1 :] if fits(other, delimiter)]
+            if fits(line, delimiter) and _is_no_row(line, later, delimiter):
                 return None
             return Layout(delimiter, columns.required, skipped, spaced=True)
+    return None
+
+
+def _is_no_row(line: str, later: Sequence[str], delimiter: str) -> bool:
+    """It has a header's words, or has words above numbers, or spaces above cells with none."""
+
+    def shape(row: str) -> list[tuple[bool, bool]]:
+        cells = (cell.strip() for cell in _cells(row, delimiter) if cell)
+        return [(not cell.isdigit(), " " in cell) for cell in cells]
+
+    shapes = [cell for row in later for cell in shape(row)]
+    is_unlike = bool(shapes) and max(shape(line)) > max(shapes) and min(shape(line))[0]
+    return is_unlike or all(map(_HEADER_WORD.fullmatch, filter(None, _names(line, delimiter))))
+
+
+def json_start(head: Sequence[str], columns: Columns) -> int | None:
+    """How many lines come before the first object, if the file is JSON Lines."""
+    for skipped, line in enumerate(head):
+        if re.match(r'\s*\{\s*("|$)', line):
+            return skipped
+        if any(set(columns.required) <= set(_names(line, each)) for each in DELIMITERS):
+            break
     return None
 
 

@@ -15,10 +15,10 @@ _name_of = lru_cache(maxsize=256)(column_name)
 
 
 def parse_json_lines(
-    lines: Iterable[str], columns: Columns, note: Callable[[str], object]
+    lines: Iterable[str], skipped: int, columns: Columns, note: Callable[[str], object]
 ) -> Iterator[tuple[int, tuple[str, ...] | Invalid]]:
     unknown: set[str] = set()
-    for number, line in enumerate(lines, start=1):
+    for number, line in enumerate(lines, start=skipped + 1):
         if not line.strip():
             continue
         try:

@@ -51,14 +51,15 @@ def still_living(ids: Mapping[str, int], locked: Mapping[int, Locked]) -> dict[s
     return {name: id_ for name, id_ in ids.items() if not locked[id_].deleted}
 
 
-def retired_among(external_ids: Collection[str]) -> set[str]:
-    """Those that belonged to an account that was deleted, which no import may bring back."""
+def retired_among(external_ids: Collection[str]) -> dict[str, list[int]]:
+    """The deleted accounts that had these ids, which no import may bring back."""
     forms = {retired_form(external_id): external_id for external_id in external_ids}
     rows = query(
-        "SELECT retired_id FROM graph_account WHERE retired_id = ANY(%(forms)b::bytea[])",
+        "SELECT retired_id, array_agg(id) FROM graph_account"
+        " WHERE retired_id = ANY(%(forms)b::bytea[]) GROUP BY 1",
         {"forms": list(forms)},
     )
-    return {forms[form] for (form,) in rows}
+    return {forms[form]: ids for form, ids in rows}
 
 
 def unknown_account(external_id: str) -> NotFound:

@@ -19,21 +19,22 @@ from posts.moderation.reasons import Grounds
 from posts.writing import Draft
 from ranking.affinity import record_history
 from timelines.importing.batches import ROW, Importer
-from timelines.importing.cells import read_flag, read_name, read_own_id
+from timelines.importing.cells import read_flag, read_name, read_own_id, read_reason
 from timelines.importing.header import Columns
-from timelines.importing.naming import find_posts, resolve_accounts, unknown_account
+from timelines.importing.naming import find_posts, resolve_accounts, retired_among, unknown_account
 from timelines.importing.readers import renewing_timelines
 from timelines.importing.report import Findings
 from timelines.importing.storing import add_to_counts, draw_ids, taken_ids
 from timelines.importing.users import DECIDED_BY
 
 _URL_GAP = re.compile(r"(?<![,;|\s])[,;|\s]++(?=https?://)")
+_KEY = re.compile(r"(import:[0-9a-f]{32}.{0,255})?")
 
 _EXISTING = read_sql("timelines", "import_existing_posts")
 _COUNT_POSTS = read_sql("timelines", "import_count_posts")
 _STORED_COLUMNS = (
     "id, author_id, reply_to_id, content, media_urls, data, external_id, idempotency_key,"
-    " edited_at, deleted_at, route"
+    " edited_at, deleted_at, request_digest, route"
 )
 
 
@@ -60,13 +61,18 @@ class PostEntry(NamedTuple):
             f"{POST}{self.id}" if self.id else f"\0{self.author}\0{self.key}"
         )
 
+    def digest(self, parent_id: int | None) -> bytes:
+        """Lets the API know the post again when it is sent with the same external id."""
+        fields = self.content, self.media_urls, self.created_at, parent_id
+        return Draft(*fields, self.external_id, self.data).digest()
+
 
 class PostImporter(Importer[PostEntry]):
     columns = Columns(
         ("author", "content", "created_at"),
         (
             *("external_id", "media_urls", "reply_to", "data", "edited_at"),
-            *("takedown_reason", "takedown_explanation", "feedsite_id", "is_deleted"),
+            *("takedown_reason", "takedown_explanation", "feedsite_id", "is_deleted", "import_key"),
         ),
     )
     tables = ("posts_post",)
@@ -76,7 +82,8 @@ class PostImporter(Importer[PostEntry]):
 
     def check(self, line: int, cells: Sequence[str]) -> PostEntry:
         author, _, time, external_id, media, reply_to, data, *rest = map(str.strip, cells)
-        edited, reason, explanation, own_id, deleted = rest
+        edited, reason, explanation, own_id, deleted, key = rest
+        reason = read_reason(reason)
         content, media_urls, times = cells[1], _split_urls(media), self.options.times
         if is_deleted := read_flag(deleted, "is_deleted"):
             content, media_urls, data = "", [], ""
@@ -84,7 +91,10 @@ class PostImporter(Importer[PostEntry]):
             check_content(content, media_urls)
         check_post_time(created_at := times.read(time))
         reply_to = reply_to and read_name(reply_to, "reply_to")
-        draft = Draft(content, media_urls, created_at)
+        if not (external_id or own_id):
+            key = f"import:{Draft(content, media_urls, created_at).digest().hex()}{reply_to}"
+        elif not _KEY.fullmatch(key):
+            raise Invalid("import_key is not as an export writes it.")
         return PostEntry(
             line,
             read_name(author, "author"),
@@ -92,7 +102,7 @@ class PostImporter(Importer[PostEntry]):
             media_urls,
             data and pack_data(decode_object(data, "data")),
             read_name(external_id, "external_id") if external_id else None,
-            None if external_id or own_id else f"import:{draft.digest().hex()}{reply_to}",
+            None if external_id else key or None,
             times.read_optional(edited, "edited_at"),
             created_at,
             read_own_id(own_id, POST),
@@ -116,6 +126,7 @@ class PostImporter(Importer[PostEntry]):
             _store(placed, authors)
             changed_authors.update(authors[entry.author] for entry, _, _ in placed)
         findings.loaded = len(placed)
+        findings.decisions = sum(bool(entry.takedown) for entry, _, _ in placed)
 
     def _place(self, entries: Sequence[PostEntry], findings: Findings) -> Iterator["Placed"]:
         """Gives each its id and its parent's, whatever their order in the file."""
@@ -148,6 +159,7 @@ def _store(placed: Sequence[Placed], authors: dict[str, int]) -> None:
             parent_id,
             *entry[2:8],
             now if entry.is_deleted else None,
+            entry.digest(parent_id) if entry.external_id else None,
             route,
         )
         for entry, id_, parent_id in placed
@@ -183,15 +195,22 @@ def _split_urls(cell: str) -> list[str]:
 def _drop_duplicates(
     entries: Sequence[PostEntry], authors: dict[str, int], findings: Findings
 ) -> list[PostEntry]:
+    # A post that was erased with its author stays so when their external id is used again.
+    former = retired_among({entry.author for entry in entries if entry.key})
+    sought = [
+        (entry, author_id)
+        for entry in entries
+        for author_id in (authors[entry.author], *former.get(entry.author, ()))
+    ]
     rows = query(
         _EXISTING,
         {
-            "authors": id_array(authors[entry.author] for entry in entries),
-            "external_ids": [entry.external_id for entry in entries],
-            "keys": [entry.key for entry in entries],
+            "authors": id_array(author_id for _, author_id in sought),
+            "external_ids": [entry.external_id for entry, _ in sought],
+            "keys": [entry.key for entry, _ in sought],
         },
     )
-    seen, taken = {entries[place - 1].name for (place,) in rows}, taken_ids(entries)
+    seen, taken = {sought[place - 1][0].name for (place,) in rows}, taken_ids(entries)
     fresh = []
     for entry in entries:
         if entry.name not in seen and entry.id not in taken:

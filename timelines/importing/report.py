@@ -19,6 +19,8 @@ class Findings:
     """What one batch came to. It is reported only once the batch has committed."""
 
     loaded: int = 0
+    # Suspensions and takedowns.
+    decisions: int = 0
     # The external ids of the placeholders that it made.
     created: list[str] = field(default_factory=list)
     # Lines that name a row which may yet come.
@@ -50,12 +52,13 @@ class Findings:
 class Report:
     def __init__(self, write: Callable[[str], object]) -> None:
         self.note = write
-        self.loaded = 0
+        self.loaded = self.decisions = 0
         self.created_accounts = 0
         self.counts: Counter[Outcome] = Counter()
 
     def add(self, findings: Findings) -> None:
         self.loaded += findings.loaded
+        self.decisions += findings.decisions
         self.created_accounts += len(findings.created)
         # Neighbouring lines with one reason are one message, so a second run stays readable.
         spans: list[tuple[int, int, str]] = []
@@ -74,6 +77,8 @@ class Report:
             f"Imported {self.loaded:,} {kind}; {self.counts[Outcome.DUPLICATE]:,} already there;"
             f" {self.counts[Outcome.REJECTED]:,} rejected."
         )
+        if self.decisions:
+            text += f" Suspended or taken down, as the file says: {self.decisions:,}."
         if self.created_accounts:
             text += f" Created {self.created_accounts:,} users, with handles made from their ids."
         return text

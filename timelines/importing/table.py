@@ -13,7 +13,7 @@ from typing import IO, TextIO
 from feedsite.errors import Invalid
 from feedsite.text import is_storable
 from timelines.importing.escaping import ESCAPED, unescape_cell
-from timelines.importing.header import Columns, find_layout
+from timelines.importing.header import Columns, Layout, find_layout, json_start
 from timelines.importing.json_lines import parse_json_lines
 
 HEAD_LINES = 30
@@ -21,6 +21,9 @@ MAX_LINE_LENGTH = 100_000
 ENCODING_ADVICE = "Save the file as UTF-8, or name its encoding: --encoding cp1252, say, or utf-16."
 QUOTE_ADVICE = "If quotes in this file are just text, add --plain-quotes."
 GZIP_MAGIC = b"\x1f\x8b"
+PROSE = ("display_name", "bio")
+# Reading one of these as empty would show what should be hidden, so no row may leave it off.
+GUARDS = ("is_private", "pending")
 
 # The line it starts on, then its cells in the order of `Columns.names`, or why it has none.
 Row = tuple[int, tuple[str, ...] | Invalid]
@@ -53,12 +56,11 @@ def _parse(
     head = list(islice(lines, HEAD_LINES))
     if head and "\0" in head[0]:
         raise UnicodeError("its first line has NUL bytes")
-    first = "".join(head).lstrip()[:2000]
-    if first.startswith("{"):
-        yield from parse_json_lines(chain(head, lines), columns, note)
-        return
-    if re.match(r"\[\s*\{", first):
+    if re.match(r"\s*\[\s*\{", "".join(head)):
         raise Invalid("The file is one JSON list. Write one object a line, as `jq -c '.[]'` does.")
+    if (skipped := json_start(head, columns)) is not None:
+        yield from parse_json_lines(chain(head[skipped:], lines), skipped, columns, note)
+        return
     layout = find_layout(head, columns)
     if unknown := [name for name in layout.names if name not in ("", ESCAPED, *columns.names)]:
         note(columns.ignoring(unknown))
@@ -68,7 +70,8 @@ def _parse(
     places = [layout.names.index(name) if name in layout.names else width for name in columns.names]
     pick, header = itemgetter(*places), [*layout.names]
     named_width = max(place for place, name in enumerate(header) if name) + 1
-    padding = [""] * (width + 1)
+    padding, is_export = [""] * (width + 1), ESCAPED in header
+    guard = max((place for place, name in enumerate(header) if name in GUARDS), default=-1)
     reader = csv.reader(
         chain(head[layout.skipped :], lines),
         delimiter=layout.delimiter,
@@ -98,18 +101,41 @@ def _parse(
             )
         elif not is_storable(whole := "".join(cells)):
             yield line, Invalid(f"The row has a NUL, or bytes that are not text. {ENCODING_ADVICE}")
-        elif "\n" in whole and layout.delimiter == "\t" and _swallowed_rows(cells, named_width):
+        elif "\n" in whole and not is_export and _swallowed_rows(cells, layout, named_width):
             last = layout.skipped + reader.line_num
             yield (
                 line,
                 Invalid(f"A quote joins this row to those up to line {last}. {QUOTE_ADVICE}"),
             )
+        elif len(cells) <= guard and whole.strip():
+            problem = f"The row ends before its {header[guard]}."
+            yield line, Invalid(f"{problem} Put quotes around text that has several lines.")
         elif whole.strip():
+            if ("NULL" in whole or "\\N" in whole) and not is_export:
+                cells = _without_nulls(cells, layout, columns)
             cells = cells[:width] + padding
             is_escaped = cells[flag] and cells[flag].strip().lower() == "true"
             yield line, pick(list(map(unescape_cell, cells)) if is_escaped else cells)
 
 
-def _swallowed_rows(cells: list[str], width: int) -> bool:
-    """Many TSV writers never quote. A cell whose lines each make a whole row came from one."""
-    return all(line.count("\t") == width - 1 for line in "\t".join(cells).split("\n") if line)
+def _swallowed_rows(cells: list[str], layout: Layout, width: int) -> bool:
+    """Some writers never quote. A cell whose lines each make a whole row came from one."""
+    text = layout.delimiter.join(cells)
+    rows = [line.split(layout.delimiter) for line in text.split("\n") if line]
+    if any(len(row) != width for row in rows):
+        return False
+    if layout.delimiter == "\t":
+        return True
+    # Prose has commas, so there each line must also have a time in its place.
+    places = [place for place, name in enumerate(layout.names) if name == "created_at"]
+    return any(len({re.sub(r"\d+", "0", row[place]) for row in rows}) == 1 for place in places)
+
+
+def _without_nulls(cells: list[str], layout: Layout, columns: Columns) -> list[str]:
+    """A database's dump writes an empty value as `\\N` or `NULL`, which prose can say too."""
+
+    def is_null(name: str, cell: str) -> bool:
+        return name in columns.optional and cell in ((r"\N",) if name in PROSE else (r"\N", "NULL"))
+
+    named = zip(layout.names, cells, strict=False)
+    return ["" if is_null(name, cell) else cell for name, cell in named]

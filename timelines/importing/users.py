@@ -17,7 +17,7 @@ from graph.profiles import PROFILES
 from posts.moderation.decisions import Ruling, suspend
 from posts.moderation.reasons import FOR_GOOD, Grounds
 from timelines.importing.batches import Importer
-from timelines.importing.cells import read_flag, read_name, read_own_id, read_past_time
+from timelines.importing.cells import read_flag, read_name, read_own_id, read_past_time, read_reason
 from timelines.importing.header import Columns
 from timelines.importing.naming import find_accounts, retired_among
 from timelines.importing.report import Findings
@@ -41,6 +41,7 @@ class UserEntry(NamedTuple):
     suspended_until: datetime
     is_deleted: bool
     retired_id: str | None
+    is_placeholder: bool
 
     @property
     def name(self) -> str:
@@ -55,7 +56,7 @@ class UserImporter(Importer[UserEntry]):
         (
             *("handle", "display_name", "bio", "avatar_url", "is_private", "created_at"),
             *("suspension_reason", "suspension_explanation", "suspended_until"),
-            *("feedsite_id", "is_deleted", "retired_id"),
+            *("feedsite_id", "is_deleted", "retired_id", "is_placeholder"),
         ),
     )
 
@@ -64,7 +65,9 @@ class UserImporter(Importer[UserEntry]):
 
     def check(self, line: int, cells: Sequence[str]) -> UserEntry:
         external_id, handle, name, bio, avatar_url, private, time, *rest = map(str.strip, cells)
-        reason, explanation, until, own_id, deleted, retired_id = rest
+        reason, explanation, until, own_id, deleted, retired_id, placeholder = rest
+        reason = read_reason(reason)
+        ends = self.options.times.read_optional(until, "suspended_until")
         if own_id:
             name, bio = cells[2:4]  # Exported, so any space around them is their owner's.
         check_profile(name, bio, avatar_url or None)
@@ -80,10 +83,11 @@ class UserImporter(Importer[UserEntry]):
             read_flag(private, "is_private"),
             read_past_time(self.options.times, time),
             read_own_id(own_id, USER),
-            Grounds(reason or "other", explanation) if reason or until else None,
-            self.options.times.read_optional(until, "suspended_until") or FOR_GOOD,
+            Grounds(reason or "other", explanation) if reason or ends else None,
+            ends or FOR_GOOD,
             read_flag(deleted, "is_deleted"),
             retired_id or None,
+            read_flag(placeholder, "is_placeholder"),
         )
 
     def load(self, entries: Sequence[UserEntry], findings: Findings) -> None:
@@ -101,6 +105,7 @@ class UserImporter(Importer[UserEntry]):
             if entry.suspension and entry.suspended_until > timezone.now():
                 ruling = Ruling(DECIDED_BY, entry.suspension)
                 suspend(ruling, ids[handles[name]], entry.suspended_until)
+                findings.decisions += 1
         findings.loaded = len(fresh)
 
 
@@ -116,7 +121,8 @@ def _drop_known(
     retired = retired_among([entry.name for entry in entries if entry.name not in existing])
     fresh: dict[str, UserEntry] = {}
     for entry in entries:
-        if entry.name in retired:
+        # An export can hold both a deleted account and the later one that took over its id.
+        if entry.name in retired and (entry.id or 0) <= max(retired[entry.name]):
             findings.reject(entry.line, Invalid("The account with this external id was deleted."))
         elif entry.name in fresh or not is_open.get(existing.get(entry.name), True):
             findings.duplicate(entry.line, "an account with this external id")
@@ -143,7 +149,7 @@ def _row(entry: UserEntry, handle: str, existing_id: int | None) -> dict[str, ob
             "deleted_at": "now",
             "retired_id": (digest := retired or entry.retired_id) and rf"\x{digest}",
         }
-    profile = ("external_id", "display_name", "bio", "avatar_url", "is_private")
+    profile = ("external_id", "display_name", "bio", "avatar_url", "is_private", "is_placeholder")
     return {**row, **{name: getattr(entry, name) for name in profile}}
 
 

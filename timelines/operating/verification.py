@@ -10,7 +10,7 @@ from graph.models import Account
 from timelines.candidates import gather_candidates
 from timelines.history import newest_by_authors
 from timelines.settling import with_fresh_mark
-from timelines.store import TIMELINES
+from timelines.store import TIMELINES, count_timelines
 from timelines.streams import STREAMS
 
 
@@ -20,11 +20,16 @@ def readers_with_timelines(most: int | None) -> Iterator[int]:
     return (id_ for id_ in owners if Account.objects.filter(id=id_, deleted_at=None).exists())
 
 
+def has_timeline(reader_id: int) -> bool:
+    return bool(count_timelines([reader_id]))
+
+
 def missing_from_feed(reader_id: int) -> list[int]:
     """Ids that it has in excess do no harm, and those still being delivered are not judged."""
     viewer = with_fresh_mark(viewer_for(reader_id))
     candidates = gather_candidates(viewer, None)
     if not candidates.is_cached:
+        link.call("PING")  # A feed read hides an outage, which must not pass for a clean result.
         return []
     held, _ = candidates.newest(MAX_ID, enough=0)
     due = newest_by_authors(

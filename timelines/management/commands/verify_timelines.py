@@ -8,7 +8,12 @@ from feedsite.launcher.arguments import number_up_to
 from feedsite.redis import RedisUnavailable
 from graph.accounts import find_account
 from graph.references import parse_reference
-from timelines.operating.verification import missing_from_feed, readers_with_timelines, repair
+from timelines.operating.verification import (
+    has_timeline,
+    missing_from_feed,
+    readers_with_timelines,
+    repair,
+)
 
 
 class Command(PlainCommand):
@@ -26,7 +31,7 @@ class Command(PlainCommand):
     def handle(self, *args: Any, sample: int, user: str | None, **options: Any) -> None:
         checked = wrong = 0
         readers = (
-            [find_account(parse_reference(user, "--user")).id]
+            filter(has_timeline, [find_account(parse_reference(user, "--user")).id])
             if user
             else readers_with_timelines(None if options["all"] else sample)
         )
@@ -42,6 +47,9 @@ class Command(PlainCommand):
                         repair(reader_id)
         except RedisUnavailable as error:
             raise CommandError(f"Redis is unavailable: {error}") from None
+        if user and not checked:
+            self.stdout.write(f"{user} has no timeline. Their next read builds one.")
+            return
         outcome = "repaired" if options["repair"] else "wrong"
         self.stdout.write(f"Checked {checked:,} timelines; {wrong:,} {outcome}.")
         if wrong and not options["repair"]:

@@ -10,7 +10,8 @@ SELECT {user:one} AS author,
        decision.reason AS takedown_reason,
        decision.explanation AS takedown_explanation,
        'p_' || post.id AS feedsite_id,
-       is_deleted
+       is_deleted,
+       CASE WHEN starts_with(post.idempotency_key, 'import:') THEN post.idempotency_key END AS import_key
 FROM posts_post AS post
 JOIN graph_account AS one ON one.id = post.author_id
 CROSS JOIN LATERAL (SELECT coalesce(post.deleted_at, one.deleted_at) IS NOT NULL) AS state (is_deleted)

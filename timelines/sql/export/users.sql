@@ -7,7 +7,8 @@ SELECT {external_id:one} AS external_id,
            AS suspended_until,
        'u_' || one.id AS feedsite_id,
        deleted_at IS NOT NULL AS is_deleted,
-       encode(retired_id, 'hex') AS retired_id
+       encode(retired_id, 'hex') AS retired_id,
+       is_placeholder
 FROM graph_account AS one
 LEFT JOIN LATERAL (
     SELECT reason, explanation FROM posts_decision AS made
