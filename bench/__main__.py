@@ -9,7 +9,7 @@ from django.core.management import call_command
 
 from feedsite.launcher.stack import running_stack
 
-PARTS = ("exactness", "reads", "ranked", "pages", "writes", "admin")
+PARTS = ("exactness", "reads", "ranked", "pages", "hard", "writes", "fanout", "admin", "transfers")
 
 
 def main() -> None:
@@ -17,6 +17,7 @@ def main() -> None:
     parser.add_argument("--follows", type=Path, help="a real follow graph; default: a made-up one")
     parser.add_argument("--posts", type=int, default=1_000_000)
     parser.add_argument("--readers", type=int, default=1000)
+    parser.add_argument("--crowd", type=int, default=1_000_000, help="the largest audience")
     parser.add_argument("--seconds", type=float, default=2, help="of each round of reads")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
@@ -34,7 +35,7 @@ def main() -> None:
             ALLOWED_HOSTS="127.0.0.1",
             FEED_HTTPS="off",
             # Limits are counted as usual, but a benchmark is not to be stopped by them.
-            **{f"FEED_RATE_{name}": "1000000/60" for name in ("READ", "POST")},
+            **{f"FEED_RATE_{name}": "1000000/60" for name in ("READ", "POST", "ENGAGE", "FOLLOW")},
         )
         django.setup()
         call_command("migrate", verbosity=0)

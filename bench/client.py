@@ -3,12 +3,14 @@
 import re
 import socket
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from itertools import cycle
 from selectors import EVENT_READ, DefaultSelector
+from threading import Event
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -117,3 +119,20 @@ def wait_until_drained(every_seconds: float = 0.005) -> None:
         if backlog.dead or time.monotonic() > deadline:
             raise Mismatch(f"The outbox did not drain: {backlog}")
         time.sleep(every_seconds)
+
+
+@contextmanager
+def repeating(action: Callable[[], object], every_seconds: float) -> Iterator[None]:
+    is_over = Event()
+
+    def repeat() -> None:
+        while not is_over.wait(every_seconds):
+            action()
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(repeat)
+        try:
+            yield
+        finally:
+            is_over.set()
+        running.result()

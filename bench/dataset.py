@@ -26,17 +26,18 @@ VOCABULARY = (
     "the a of and to in it is was for on with today new just about really still morning "
     "coffee train garden match release weather weekend photo music café 東京 🎉"
 )
+COMMAND = [sys.executable, "-c", "from feedsite.cli import main; main()"]
 WORDS = VOCABULARY.split()
 
 
 def build(follows: Path | None, posts: int, seed: int, scratch: Path) -> None:
     chance = random.Random(seed)
     heading("Importing")
-    _time_follow_import(follows or _write(scratch / "graph.csv", _made_up_graph(chance)))
+    _time_follow_import(follows or write_csv(scratch / "graph.csv", _made_up_graph(chance)))
     names = [name for (name,) in query("SELECT external_id FROM graph_account ORDER BY 1")]
     fans = ((name, star) for name in names for star in chance.sample(CELEBRITIES, CELEBRITIES_EACH))
-    _import("follows", _write(scratch / "fans.csv", fans))
-    path = _write(scratch / "posts.csv", _made_up_posts(names, posts, chance))
+    _import("follows", write_csv(scratch / "fans.csv", fans))
+    path = write_csv(scratch / "posts.csv", _made_up_posts(names, posts, chance))
     figure("import_data posts", f"{seconds_for(lambda: _import('posts', path)):.1f} s")
     add_engagement(seed)
     execute("VACUUM (ANALYZE)")
@@ -67,16 +68,18 @@ def _time_follow_import(path: Path) -> None:
 
 
 def _import(kind: str, path: Path) -> None:
-    command = [sys.executable, "-c", "from feedsite.cli import main; main()", "import_data"]
     done = subprocess.run(
-        [*command, kind, path, "--create-users"], capture_output=True, text=True, check=False
+        [*COMMAND, "import_data", kind, path, "--create-users"],
+        capture_output=True,
+        text=True,
+        check=False,
     )
     if done.returncode:
         raise SystemExit(done.stderr)
     print(f"  {done.stdout.strip()}", flush=True)
 
 
-def _write(path: Path, rows: Iterable[Sequence[object]]) -> Path:
+def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> Path:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
     return path

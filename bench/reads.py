@@ -12,10 +12,14 @@ from bench.client import Client, User
 from bench.report import Mismatch, figure, heading, target
 from feedsite.paging import DEFAULT_LIMIT
 from feedsite.redis import link
+from graph.context import CONTEXTS
 from graph.gate import viewer_for
 from graph.models import Account
-from tests.oracle import world_around
+from graph.seals import SEALS
+from posts.marks import MARKS
+from tests.oracle import World, world_around
 from timelines.store import TIMELINES, open_timeline
+from timelines.streams import STREAMS
 
 ROUNDS = 7
 READERS_COMPARED = 50
@@ -68,12 +72,17 @@ def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> No
     _measure_memory(reader_ids)
 
 
-def _check_same_page(client: Client, reader: User) -> None:
-    """The baselines apply no rule, so theirs is the newest by the reader and their follows."""
+def check_first_page(client: Client, reader: User) -> World:
     world = world_around(reader.id)
     ours = [post["item_id"] for post in client.call(reader, "GET", FEED)["posts"]]
     if ours != [f"p_{item.id}" for item in world.feed(reader.id)[:DEFAULT_LIMIT]]:
         raise Mismatch(f"Feedsite gives u_{reader.id} a wrong page.")
+    return world
+
+
+def _check_same_page(client: Client, reader: User) -> None:
+    """The baselines apply no rule, so theirs is the newest by the reader and their follows."""
+    world = check_first_page(client, reader)
     live = [item for item in world.items.values() if not item.deleted]
     newest = sorted((item.id for item in live if world.rule_1(reader.id, item)), reverse=True)
     for name, path in BASELINES.items():
@@ -96,4 +105,13 @@ def _measure_memory(reader_ids: Sequence[int]) -> None:
     theirs = sum(redis.memory_usage(key, samples=0) for key in keys) / sum(map(redis.zcard, keys))
     figure("sorted sets", f"{theirs:.1f}")
     ours = sum(map(redis.memory_usage, TIMELINES.of_each(reader_ids))) / references
-    target("timelines", ours, most=16)
+    target("timelines", ours, most=12)
+    own = [
+        key
+        for family in (TIMELINES, STREAMS, CONTEXTS.keys, MARKS.keys, SEALS)
+        for key in family.of_each(reader_ids)
+    ]
+    figure(
+        "all of an active reader's keys but its pass, bytes",
+        f"{sum(redis.memory_usage(key) or 0 for key in own) / len(reader_ids):,.0f}",
+    )

@@ -10,10 +10,13 @@ from bench import dataset
 from bench.activity import stir
 from bench.client import Client, User
 from bench.exactness import check_exactness
+from bench.fanout import measure_fanout
+from bench.hard_reads import measure_hard_reads
 from bench.moderation import measure_admin
 from bench.pages import measure_pages
 from bench.ranked import measure_ranked
 from bench.reads import measure_reads
+from bench.transfers import measure_transfers
 from bench.writes import measure_writes
 from feedsite.database import query
 from feedsite.launcher.services import running_services
@@ -29,12 +32,14 @@ def run(options: Namespace, scratch: Path) -> None:
         f"{os.cpu_count()} cores, Python {platform.python_version()},"
         f" PostgreSQL {query('SHOW server_version')[0][0]}, {redis}"
     )
-    if not Post.objects.exists():
+    if set(options.only) != {"transfers"} and not Post.objects.exists():
         dataset.build(options.follows, options.posts, options.seed, scratch)
     chance = random.Random(options.seed)
-    if {"exactness", "reads", "ranked", "pages"} & set(options.only):
+    if {"exactness", "reads", "ranked", "pages", "hard"} & set(options.only):
         # Everyone in the graph follows the added celebrities; a reader follows someone else too.
-        accounts = Account.objects.filter(following_count__gt=dataset.CELEBRITIES_EACH)
+        accounts = Account.objects.filter(
+            following_count__gt=dataset.CELEBRITIES_EACH, external_id__isnull=False
+        )
         ids = list(accounts.order_by("external_id").values_list("id", flat=True))
         readers = [User.of(id_) for id_ in chance.sample(ids, options.readers)]
         with running_services({}) as services:
@@ -48,7 +53,13 @@ def run(options: Namespace, scratch: Path) -> None:
                 measure_ranked(client, readers, options.seconds)
             if "pages" in options.only:
                 measure_pages(client, readers, options.seconds)
+            if "hard" in options.only:
+                measure_hard_reads(client, readers, options.seconds, chance)
     if "writes" in options.only:
-        measure_writes()
+        measure_writes(options.crowd)
+    if "fanout" in options.only:
+        measure_fanout(options.crowd, chance)
     if "admin" in options.only:
         measure_admin()
+    if "transfers" in options.only:
+        measure_transfers(options.seed, scratch)

@@ -1,127 +1,135 @@
-"""Acknowledging a post, and fanning one out."""
+"""Acknowledging writes, and how soon a post is seen."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import median, quantiles
 
-from django.conf import settings
-from django.db import transaction
 from django_redis import get_redis_connection
 
-from bench.baselines.data import pipelined_push
-from bench.baselines.views import sorted_set_key
 from bench.client import Client, User, wait_until_drained
+from bench.crowd import account_with, crowd, give_full_timelines
 from bench.report import Mismatch, figure, heading, seconds_for, target
-from feedsite.database import execute, id_array, query
-from feedsite.ids import MAX_ID
+from feedsite.database import execute, id_array
 from feedsite.launcher.services import running_services
 from graph.accounts import create_account
-from graph.follows import count_follows
-from graph.models import Account
-from timelines import store
+from outbox.models import Event
+from posts.models import Post, Route
+from timelines.store import TIMELINES
 
-CROWD = 1_000_000
-LIVE_TIMELINES = 100_000
-# A timeline is rewritten whole on every 17th push, so this many posts pay for exactly one.
-FANOUT_POSTS = 17
-ACKNOWLEDGEMENTS = 1000
-FRESHNESS_POSTS = 200
+ACKNOWLEDGEMENTS = 400
+FRESHNESS_POSTS = 300
+OBJECTIVE_SECONDS = 5
+# So that a pushed post is not shed to pull, whatever its audience.
+ALWAYS_PUSH = {"FEED_PULL_THRESHOLD": str(10**11)}
 
 
-def measure_writes() -> None:
-    crowd = _crowd()
-    small, large, huge = (_author(crowd[:count]) for count in (10, LIVE_TIMELINES, CROWD))
+def measure_writes(most_followers: int) -> None:
+    people = crowd(most_followers)
+    small = account_with("followed_by_10", followers=people[:10])
+    huge = account_with(f"followed_by_{most_followers}", followers=people)
+    reader = account_with("watcher", following=[small.id])
     execute("VACUUM (ANALYZE) graph_account, graph_follow")
     execute("CHECKPOINT")
     with running_services({}) as services:
-        _measure_acknowledgement(Client(services.url), small, huge)
-        _measure_freshness(Client(services.url), small, User.of(crowd[0]))
-    with running_services({"FEED_PULL_THRESHOLD": str(10 * CROWD)}) as services:
-        _measure_fanout(Client(services.url), large, crowd[:LIVE_TIMELINES])
+        client = Client(services.url)
+        p99 = _measure_acknowledgements(client, small, huge, people, most_followers)
+        heading("From sending a post to a follower reading it")
+        times = [_seconds_until_seen(client, small, reader) for _ in range(FRESHNESS_POSTS)]
+        figure("an ordinary author", _spread(times))
+        target("its p99, in the acknowledgement's p99s", _p99(times) / p99, most=10)
+    with running_services(ALWAYS_PUSH) as services:
+        _measure_behind_a_big_push(Client(services.url), small, huge, reader, people)
 
 
-def _measure_acknowledgement(client: Client, small: User, huge: User) -> None:
-    heading("Acknowledging a post, with workers running")
-    times: dict[User, list[float]] = {small: [], huge: []}
-    for _ in range(ACKNOWLEDGEMENTS):
-        for author, measured in times.items():
-            measured.append(seconds_for(partial(client.post, author, "hello")))
-            wait_until_drained()  # Or each would be timed against the other's delivery.
-    figure("10 followers", _spread(times[small]))
-    figure(f"{CROWD:,} followers", _spread(times[huge]))
-    target("the second, in firsts", median(times[huge]) / median(times[small]), most=1.1)
+def _measure_acknowledgements(
+    client: Client, small: User, huge: User, people: Sequence[int], most_followers: int
+) -> float:
+    """Returns the p99 of posting. Workers are running, and each call starts on an empty outbox."""
+    heading("Acknowledging a write")
+    plain = User.of(create_account(f"plain_{time.time_ns()}").id)
+    fan, plain_fan = (User.of(create_account(f"fan_{time.time_ns()}").id) for _ in range(2))
+    posts = list(
+        Post.objects.filter(route=Route.IMPORT, repost_of=None, author__is_private=False)
+        .order_by("-id")
+        .values_list("id", flat=True)[:ACKNOWLEDGEMENTS]
+    )
+    calls: dict[str, Callable[[int], object]] = {
+        "post": lambda n: client.post(small, "hello"),
+        f"post to {most_followers:,}": lambda n: client.post(huge, "hello"),
+        "plain post": lambda n: client.call(
+            plain, "POST", "/v1/baseline/posts", {"content": "hello"}
+        ),
+        "like": lambda n: client.call(fan, "PUT", f"/v1/posts/p_{posts[n]}/like"),
+        "plain like": lambda n: client.call(
+            plain_fan, "POST", "/v1/baseline/likes", {"post": posts[n]}
+        ),
+        "follow": lambda n: client.call(fan, "PUT", f"/v1/users/u_{people[-n - 1]}/follow"),
+        "plain follow": lambda n: client.call(
+            plain_fan, "POST", "/v1/baseline/follows", {"followee": people[-n - 1]}
+        ),
+    }
+    client.call(fan, "GET", f"/v1/posts?ids=p_{posts[0]}")
+    times: dict[str, list[float]] = {name: [] for name in calls}
+    for number in range(min(ACKNOWLEDGEMENTS, len(posts))):
+        client.call(fan, "GET", f"/v1/posts/p_{posts[number]}")  # One likes what one has read.
+        for name, call in calls.items():
+            times[name].append(seconds_for(partial(call, number)))
+            wait_until_drained(0.002)
+    for table, owner in (("posts_like", "account_id"), ("graph_follow", "follower_id")):
+        execute(
+            f"DELETE FROM {table} WHERE {owner} = ANY(%(ids)s::bigint[])",
+            {"ids": id_array([plain_fan.id])},
+        )
+    for name, measured in times.items():
+        figure(name, _spread(measured))
+    usual, big, *_ = medians = [median(measured) for measured in times.values()]
+    by_name = dict(zip(times, medians, strict=True))
+    for name in ("post", "like", "follow"):
+        target(
+            f"a {name}, in ModelViewSet creates", by_name[name] / by_name[f"plain {name}"], most=1
+        )
+    target(f"a post to {most_followers:,}, in posts to 10", big / usual, most=1.1)
+    return _p99(times["post"])
 
 
-def _measure_freshness(client: Client, author: User, reader: User) -> None:
-    def post_and_see() -> None:
-        wanted, deadline = f"p_{client.post(author, 'news')}", time.monotonic() + 30
-        while client.call(reader, "GET", "/v1/feed?limit=1")["posts"][0]["item_id"] != wanted:
-            if time.monotonic() > deadline:
-                raise Mismatch(f"{wanted} never arrived.")
-            time.sleep(0.001)
+def _measure_behind_a_big_push(
+    client: Client, small: User, huge: User, reader: User, people: Sequence[int]
+) -> None:
+    give_full_timelines(people[::10])
+    _seconds_until_seen(client, small, reader)
+    big_id, times = client.post(huge, "to everyone"), []
+    began = time.perf_counter()
+    while Event.objects.filter(subject_id=big_id).exists():
+        times.append(_seconds_until_seen(client, small, reader))
+    if Post.objects.get(id=big_id).route != Route.PUSH:
+        raise Mismatch("The big post was not pushed.")
+    figure(
+        f"pushing one post to {len(people):,}, a tenth of them live",
+        f"{time.perf_counter() - began:.1f} s",
+    )
+    target(
+        f"the slowest of {len(times)} ordinary posts meanwhile, seconds",
+        max(times),
+        most=OBJECTIVE_SECONDS,
+    )
+    get_redis_connection().delete(*TIMELINES.of_each(people[::10]))
 
+
+def _seconds_until_seen(client: Client, author: User, reader: User) -> float:
     client.call(reader, "GET", "/v1/feed")
-    times = [seconds_for(post_and_see) for _ in range(FRESHNESS_POSTS)]
-    figure("from sending a post to a follower reading it", _spread(times))
+    began = time.perf_counter()
+    wanted = f"p_{client.post(author, 'news')}"
+    while client.call(reader, "GET", "/v1/feed?limit=1")["posts"][0]["item_id"] != wanted:
+        if time.perf_counter() > began + 30:
+            raise Mismatch(f"{wanted} never arrived.")
+        time.sleep(0.001)
+    return time.perf_counter() - began
 
 
-def _measure_fanout(client: Client, author: User, readers: Sequence[int]) -> None:
-    heading(f"Fan-out to {len(readers):,} live timelines, inserts a second")
-    redis, full = get_redis_connection(), list(range(settings.FEED_TIMELINE_SIZE, 0, -1))
-    redis.delete(*store.TIMELINES.of_each(readers), *map(sorted_set_key, readers))
-    for reader_id in readers:
-        store.rebuild(reader_id, 0, lambda count: full)
-
-    def post_and_deliver() -> None:
-        post_ids.append(client.post(author, "to everyone"))
-        wait_until_drained()
-
-    post_ids: list[int] = []
-    post_and_deliver()  # Neither side is timed on its first go.
-    pipelined_push(MAX_ID, readers)
-    ours = theirs = 0.0
-    for _ in range(FANOUT_POSTS):
-        ours += seconds_for(post_and_deliver)
-        theirs += seconds_for(partial(pipelined_push, post_ids[-1], readers))
-    for post_id in post_ids:
-        if store.push(post_id, readers).duplicates != len(readers):
-            raise Mismatch(f"p_{post_id} did not reach every timeline.")
-    inserts = FANOUT_POSTS * len(readers)
-    figure("Feedsite, from the request to an empty outbox", f"{inserts / ours:,.0f}")
-    figure("a bare pipelined loop of ZADD and trim", f"{inserts / theirs:,.0f}")
-    target("Feedsite, in bare loops", theirs / ours, least=1)
-    redis.delete(*store.TIMELINES.of_each(readers), *map(sorted_set_key, readers))
+def _p99(seconds: Sequence[float]) -> float:
+    return quantiles(seconds, n=100)[-1]
 
 
 def _spread(seconds: Sequence[float]) -> str:
-    p99 = quantiles(seconds, n=100)[-1]
-    return f"median {median(seconds) * 1000:.2f} ms, p99 {p99 * 1000:.2f} ms"
-
-
-def _crowd() -> list[int]:
-    if not Account.objects.filter(handle="crowd_1").exists():
-        execute(
-            "INSERT INTO graph_account (handle, password, is_superuser)"
-            " SELECT 'crowd_' || generate_series(1, %(count)s::int), '!', false",
-            {"count": CROWD},
-        )
-        execute("ANALYZE graph_account")
-    return [
-        id_ for (id_,) in query("SELECT id FROM graph_account WHERE handle ~ '^crowd_' ORDER BY 1")
-    ]
-
-
-@transaction.atomic
-def _author(followers: Sequence[int]) -> User:
-    handle = f"followed_by_{len(followers)}"
-    author = Account.objects.filter(handle=handle).first()
-    if author is None:
-        author = create_account(handle)
-        execute(
-            "INSERT INTO graph_follow (follower_id, followee_id)"
-            " SELECT unnest(%(followers)s::bigint[]), %(author)s",
-            {"followers": id_array(followers), "author": author.id},
-        )
-        count_follows([(follower, author.id) for follower in followers], +1)
-    return User.of(author.id)
+    return f"median {median(seconds) * 1000:.2f} ms, p99 {_p99(seconds) * 1000:.2f} ms"

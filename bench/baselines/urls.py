@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from bench.baselines import views
+from bench.baselines import views, writes
 
 urlpatterns = [
     path("", include("feedsite.api.urls")),
@@ -9,4 +9,7 @@ urlpatterns = [
     path("v1/baseline/push", views.ConventionalPush.as_view()),
     path("v1/baseline/text-only", views.TextOnlyPush.as_view()),
     path("v1/baseline/empty", views.Empty.as_view()),
+    path("v1/baseline/posts", writes.creating(writes.NewPost, "author")),
+    path("v1/baseline/likes", writes.creating(writes.NewLike, "account")),
+    path("v1/baseline/follows", writes.creating(writes.NewFollow, "follower")),
 ]

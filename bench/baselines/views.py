@@ -116,7 +116,10 @@ class OrmPull(Baseline):
     def get(self, request: Request) -> HttpResponse:
         reader_id = self.caller.user_id
         follows = Follow.objects.filter(follower_id=reader_id).values_list("followee_id", flat=True)
-        return self.page(ITEMS.filter(author_id__in=[reader_id, *follows])[:DEFAULT_LIMIT])
+        items = ITEMS.filter(author_id__in=[reader_id, *follows])
+        if before := request.query_params.get("before"):
+            items = items.filter(id__lt=int(before))
+        return self.page(items[:DEFAULT_LIMIT])
 
 
 class ConventionalPush(Baseline):

@@ -40,6 +40,7 @@ def test_a_page_has_the_documented_shape(reader, author):
                 "reply_to": None,
                 "reposted_by": None,
                 "reposted_at": None,
+                "data": None,
             }
         ],
         "next_cursor": None,

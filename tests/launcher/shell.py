@@ -44,6 +44,8 @@ class Background:
     def __init__(self, command, log, **options):
         self.log = log
         with log.open("w") as output:
+            # Under nohup, SIGHUP would otherwise be ignored there too.
+            options["preexec_fn"] = lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
             self.process = subprocess.Popen(command, stdout=output, stderr=output, **options)
 
     @property
