@@ -9,7 +9,10 @@ from django.core.management import call_command
 
 from feedsite.launcher.stack import running_stack
 
-PARTS = ("exactness", "reads", "ranked", "pages", "hard", "writes", "fanout", "admin", "transfers")
+PARTS = (
+    *("exactness", "reads", "ranked", "pages", "hard", "mixed"),
+    *("writes", "fanout", "admin", "transfers"),
+)
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from bench.client import Client, User
 from bench.exactness import check_exactness
 from bench.fanout import measure_fanout
 from bench.hard_reads import measure_hard_reads
+from bench.mixed import measure_mixed
 from bench.moderation import measure_admin
 from bench.pages import measure_pages
 from bench.ranked import measure_ranked
@@ -35,7 +36,7 @@ def run(options: Namespace, scratch: Path) -> None:
     if set(options.only) != {"transfers"} and not Post.objects.exists():
         dataset.build(options.follows, options.posts, options.seed, scratch)
     chance = random.Random(options.seed)
-    if {"exactness", "reads", "ranked", "pages", "hard"} & set(options.only):
+    if {"exactness", "reads", "ranked", "pages", "hard", "mixed"} & set(options.only):
         # Everyone in the graph follows the added celebrities; a reader follows someone else too.
         accounts = Account.objects.filter(
             following_count__gt=dataset.CELEBRITIES_EACH, external_id__isnull=False
@@ -55,6 +56,8 @@ def run(options: Namespace, scratch: Path) -> None:
                 measure_pages(client, readers, options.seconds)
             if "hard" in options.only:
                 measure_hard_reads(client, readers, options.seconds, chance)
+            if "mixed" in options.only:
+                measure_mixed(services.url, readers, 5 * options.seconds, chance)
     if "writes" in options.only:
         measure_writes(options.crowd)
     if "fanout" in options.only:

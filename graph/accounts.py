@@ -93,6 +93,17 @@ def find_account(reference: Reference) -> Account:
         raise no_such_user() from None
 
 
+def locate_account(reference: Reference) -> tuple[int, bool]:
+    """Its id and whether it is suspended, at a third of the cost of the whole account."""
+    for id_, is_suspended in query(
+        "SELECT id, (suspended_until > now()) IS TRUE FROM graph_account"
+        f" WHERE {reference.column} = %(value)s AND deleted_at IS NULL",
+        {"value": reference.value},
+    ):
+        return id_, is_suspended
+    raise no_such_user()
+
+
 class Locked(NamedTuple):
     following_count: int
     is_private: bool

@@ -22,6 +22,15 @@ _EXISTING = read_sql("graph", "existing_follows")
 _BLOCKED = read_sql("graph", "blocked_follows")
 _END_FOLLOWS = read_sql("graph", "end_follows")
 _END_REQUESTS = read_sql("graph", "end_requests")
+_GIVEN = "unnest(%(followers)s::bigint[], %(followees)s::bigint[])"
+_STANDING = (
+    f"SELECT EXISTS ({_EXISTING}), EXISTS ({_BLOCKED}), EXISTS (SELECT FROM graph_followrequest"
+    " WHERE owner_id = (%(followers)s::bigint[])[1] AND target_id = (%(followees)s::bigint[])[1])"
+)
+_BEGIN = (
+    f"WITH begun AS (INSERT INTO graph_follow (follower_id, followee_id) SELECT * FROM {_GIVEN})\n"
+    + _COUNT_FOLLOWS
+)
 
 
 @transaction.atomic
@@ -29,16 +38,18 @@ def follow(follower_id: int, followee_id: int) -> bool:
     """False if, the account being private, it is only a request so far."""
     check_not_self(follower_id, followee_id)
     accounts, pair = lock_living([follower_id, followee_id]), (follower_id, followee_id)
-    if existing_follows([pair]):
+    ((is_following, is_blocked, has_asked),) = query(_STANDING, _sides([pair]))
+    if is_following:
         return True
-    if blocked_follows([pair]):
+    if is_blocked:
         raise block_in_the_way()
     if accounts[followee_id].is_private:
         check_room_to_follow(accounts[follower_id].following_count)
         if FollowRequest.objects.get_or_create(owner_id=follower_id, target_id=followee_id)[1]:
             announce_follows(FOLLOW_REQUESTED, [pair])
         return False
-    end_requests([pair])
+    if has_asked:
+        end_requests([pair])
     _begin(pair, accounts[follower_id])
     return True
 
@@ -113,11 +124,7 @@ def count_follows(pairs: Collection[Pair], change: int) -> None:
 
 def _begin(pair: Pair, follower: Locked) -> None:
     check_room_to_follow(follower.following_count)
-    execute(
-        "INSERT INTO graph_follow (follower_id, followee_id) VALUES (%(follower)s, %(followee)s)",
-        {"follower": pair[0], "followee": pair[1]},
-    )
-    count_follows([pair], +1)
+    execute(_BEGIN, {**_sides([pair]), "change": +1})
     announce_follows(FOLLOW_CREATED, [pair])
 
 

@@ -36,6 +36,7 @@ WEBHOOKS = Queue("webhooks", rows_per_task=1, is_outward=True)
 QUEUES = (FANOUT, BULK, WEBHOOKS)
 
 _is_quiet: ContextVar[bool] = ContextVar("is_quiet", default=False)
+_held: ContextVar[list["Message"] | None] = ContextVar("held", default=None)
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,26 @@ def without_webhooks() -> Iterator[None]:
         _is_quiet.reset(previous)
 
 
+@contextmanager
+def one_change() -> Iterator[None]:
+    """A transaction whose events are all written at its end, in one statement."""
+    held: list[Message] = []
+    with transaction.atomic():
+        previous = _held.set(held)
+        try:
+            yield
+        finally:
+            _held.reset(previous)
+        emit(*held)
+
+
 def emit(*messages: Message, caused_at: datetime | None = None) -> None:
     """Writes one row for each message and consumer, in the caller's transaction."""
     if not connection.in_atomic_block:
         raise RuntimeError("An event must be written in the transaction of its change.")
+    if (held := _held.get()) is not None:
+        held += messages
+        return
     correlation, span = correlation_id() or new_correlation_id(), traceparent()
     rows = [
         {

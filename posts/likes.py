@@ -1,11 +1,9 @@
 """Liking and unliking."""
 
-from django.db import transaction
-
 from feedsite.database import execute
 from graph.gate import Viewer
 from graph.withdrawals import record_withdrawals
-from outbox.events import Message, emit
+from outbox.events import Message, emit, one_change
 from posts.counts import change_counts
 from posts.interactions import announce_interaction
 from posts.marks import renew_marks
@@ -18,7 +16,7 @@ POST_UNLIKED = "post.unliked"
 def like(viewer: Viewer, item_id: int) -> int:
     """Returns the id of the post that is now liked."""
     post_id = find_post(viewer, item_id).post.id
-    with transaction.atomic():
+    with one_change():
         renew_marks(viewer.account_id)
         if execute(
             "INSERT INTO posts_like (account_id, post_id) VALUES (%(account)s, %(post)s)"
@@ -31,7 +29,7 @@ def like(viewer: Viewer, item_id: int) -> int:
     return post_id
 
 
-@transaction.atomic
+@one_change()
 def unlike(account_id: int, post_id: int) -> None:
     """Works on a post that can no longer be seen, and says nothing of whether there is one."""
     renew_marks(account_id)

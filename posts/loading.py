@@ -52,10 +52,11 @@ class Reader:
         return Loaded(posts, *around, marks, self.viewer.sees_external_ids)
 
 
-def load_uncached(viewer: Viewer, ids: Collection[int]) -> Loaded:
+def load_uncached(viewer: Viewer, ids: Collection[int], marks: Marks | None = None) -> Loaded:
     """For the answer to a write, which is newer than the gate and must not wait on Redis."""
     posts = POSTS.get_many(ids, ALL_STALE)
-    around, marks = _add_originals(posts, ALL_STALE), look_up_marks(viewer.account_id, posts)
+    around = _add_originals(posts, ALL_STALE)
+    marks = marks or look_up_marks(viewer.account_id, posts)
     return Loaded(posts, *around, marks, viewer.sees_external_ids)
 
 

@@ -14,6 +14,7 @@ from graph.gate import Viewer, not_yours
 from graph.profiles import PROFILES, Author
 from posts.filling import Take, fill_page
 from posts.loading import Reader, load_uncached
+from posts.marks import Marks
 from posts.models import Post
 from posts.presentation import PostView, present
 from posts.records import POSTS, PostRecord
@@ -64,8 +65,8 @@ def view_post(viewer: Viewer, post_id: int) -> PostView:
     raise no_such_post()
 
 
-def view_own_write(viewer: Viewer, post_id: int) -> PostView:
-    loaded = load_uncached(viewer, [post_id])
+def view_own_write(viewer: Viewer, post_id: int, *, is_new: bool = False) -> PostView:
+    loaded = load_uncached(viewer, [post_id], Marks((), ()) if is_new else None)
     if loaded.posts[post_id].gone:
         raise no_such_post()
     return present(loaded.posts[post_id], loaded)

@@ -2,10 +2,9 @@
 
 from datetime import datetime
 
-from django.db import transaction
-
 from feedsite.errors import Forbidden
 from graph.gate import Viewer
+from outbox.events import one_change
 from posts.counts import change_counts
 from posts.marks import renew_marks
 from posts.models import Post
@@ -20,7 +19,7 @@ def repost(viewer: Viewer, item_id: int, created_at: datetime | None = None) -> 
     original, author = find_post(viewer, item_id)
     if author.is_private:
         raise Forbidden("A private account's posts cannot be reposted.", code="private_post")
-    with transaction.atomic():
+    with one_change():
         renew_marks(viewer.account_id)
         if _own_repost(viewer.account_id, original.id) is None:
             insert_post(viewer.account_id, Draft(created_at=created_at), repost_of=original.id)

@@ -17,7 +17,7 @@ from feedsite.errors import Conflict, Invalid, NotFound
 from feedsite.text import check_external_id, check_text
 from graph.accounts import no_such_user
 from graph.gate import Viewer
-from outbox.events import Message, emit
+from outbox.events import Message, emit, one_change
 from posts.content import check_content, check_post_time
 from posts.counts import change_counts
 from posts.interactions import announce_interaction
@@ -87,7 +87,7 @@ def _create_post(author: Viewer, draft: Draft, key: str | None) -> Created:
         if earlier := _replay(author.account_id, draft, key):
             return earlier
         raise NotFound(missing.message, field="reply_to") from None
-    with transaction.atomic():
+    with one_change():
         created = insert_post(author.account_id, draft, key, parent_id=parent_id)
         if not created.replayed:
             change_counts("replies", [parent_id], +1)

@@ -24,6 +24,11 @@ _UNFINISHED = (
     "SELECT deleted_at IS NOT NULL OR EXISTS (SELECT FROM outbox_event WHERE subject_id = %(post)s"
     " AND consumer = %(consumer)s AND dead_at IS NULL) FROM posts_post WHERE id = %(post)s"
 )
+# It need not wait for the disk: the commit that ends its outbox row does so for both.
+_RECORD_PUSH = (
+    "UPDATE posts_post SET route = 'push', route_reason = %(reason)s WHERE id = %(post)s"
+    " AND route IS NULL AND set_config('synchronous_commit', 'off', true) = 'off'"
+)
 _FACTS = read_sql("timelines", "delivery_facts")
 
 
@@ -91,14 +96,7 @@ def _route(post_id: int, facts: _Facts) -> str | None:
             WRITES.add(1, author_class(facts.followers), "inserted")
             WRITTEN_BYTES.add(ID_BYTES * len(stream.ascending), author_class(facts.followers))
     else:
-        recorded = (
-            execute(
-                "UPDATE posts_post SET route = 'push', route_reason = %(reason)s"
-                " WHERE id = %(post)s AND route IS NULL",
-                {"post": post_id, "reason": decision.reason},
-            )
-            > 0
-        )
+        recorded = execute(_RECORD_PUSH, {"post": post_id, "reason": decision.reason}) > 0
     if not recorded:
         return _load_facts(post_id).route
     ROUTED.add(1, author_class(facts.followers), decision.route.value, decision.reason)

@@ -13,7 +13,7 @@ from feedsite.api.operations import Operation
 from feedsite.errors import Unauthenticated
 from feedsite.limits import Activity, Meter
 from feedsite.paging import Paging
-from graph.accounts import find_account, no_such_user
+from graph.accounts import locate_account, no_such_user
 from graph.api.authentication import caller_of
 from graph.gate import NOBODY, Caller
 from graph.references import parse_reference
@@ -83,13 +83,13 @@ class Endpoint(APIView):
         if reference.column == "external_id" and not settings.FEED_SHOW_EXTERNAL_IDS:
             # Otherwise anyone could test which account has, say, a given e-mail address.
             self.caller.require_service("Naming a user by external id")
-        account = find_account(reference)
+        account_id, is_suspended = locate_account(reference)
         reached = (
             even_suspended or self.reaches_suspended or self.caller.viewer.account_id == NOBODY
         )
-        if account.is_suspended and not reached:
+        if is_suspended and not reached:
             raise no_such_user()
-        return account.id
+        return account_id
 
     def controlled_account_id(self, user: str) -> int:
         account_id = self.account_id(user)

@@ -127,4 +127,6 @@ class Posts(Batch):
         author = viewer_for(self.actor_id(entry.pop("author"), "author"), is_service=True)
         key = entry.pop("idempotency_key", None)
         created = create_post(author, draft_of(self.caller, entry), key)
-        return Result(201, post=view_own_write(author, created.post_id))
+        return Result(
+            201, post=view_own_write(author, created.post_id, is_new=not created.replayed)
+        )

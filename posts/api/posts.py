@@ -99,7 +99,9 @@ class Posts(Endpoint):
     def post(self, request: Request) -> HttpResponse:
         author, draft = self.caller.user_viewer, draft_of(self.caller, NewPost.read(request))
         created = create_post(author, draft, request.META.get("HTTP_IDEMPOTENCY_KEY"))
-        response = answer(view_own_write(author, created.post_id), status=201)
+        response = answer(
+            view_own_write(author, created.post_id, is_new=not created.replayed), status=201
+        )
         if created.replayed:
             response["Idempotent-Replayed"] = "true"
         return response
