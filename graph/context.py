@@ -10,6 +10,7 @@ from feedsite.keys import KeyFamily
 from feedsite.packing import holds, pack_ids, unpack_ids
 from feedsite.redis import read_values
 from feedsite.versioned import VersionedCache
+from graph.circle import circle_of
 from graph.gate import NOBODY, Viewer
 from graph.profiles import Author
 from graph.wording import holds_any
@@ -42,7 +43,7 @@ class Context:
         stored = CONTEXTS.open(viewer.account_id, viewer.context_version, cached)
         self.account_id = viewer.account_id
         self.following: Sequence[int] = unpack_ids(stored.following)
-        self.circle = {viewer.account_id, *self.following}
+        self.circle = circle_of(viewer.account_id, self.following)
         self._blocked = unpack_ids(stored.blocked) if stored.blocked else ()
         self._muted = unpack_ids(stored.muted) if stored.muted else ()
         self._now = time.time()

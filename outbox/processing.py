@@ -69,6 +69,7 @@ def process(batch: Batch) -> None:
     parameters = {"ids": batch.row_ids, "lease": batch.lease, "lease_time": LEASE}
     rows, began = [Started(*row) for row in sorted(query(_START, parameters))], time.monotonic()
     finished: list[tuple[Started, float]] = []
+    _prepare(rows)
     for index, row in enumerate(rows):
         if time.monotonic() > began + LEASE.total_seconds() / 2:
             _hand_back(rows[index:])
@@ -80,6 +81,17 @@ def process(batch: Batch) -> None:
     for row, seconds in finished:
         if afterwards := subscription_of(row.consumer, row.kind).afterwards:
             afterwards(row.message, seconds)
+
+
+def _prepare(rows: Sequence[Started]) -> None:
+    try:
+        for name in {(row.consumer, row.kind) for row in rows}:
+            if beforehand := subscription_of(*name).beforehand:
+                beforehand([row.message for row in rows if (row.consumer, row.kind) == name])
+    except OUTAGES:
+        forget_dropped_connection()
+    except Exception:
+        logger.exception("A batch of outbox rows runs unprepared")
 
 
 def _attempt(row: Started, batch: Batch) -> bool:

@@ -16,7 +16,7 @@ from posts.writing import POST_CREATED
 from timelines.fanout import fan_out
 from timelines.metrics import DELIVERY_SECONDS, ROUTED, WRITES, WRITTEN_BYTES, author_class
 from timelines.pull_list import list_author_of, publish_to_stream
-from timelines.routing import choose_route
+from timelines.routing import SMALL_AUDIENCE, choose_route
 from timelines.signals import CONSUMER, measure_signals
 from timelines.store import push
 
@@ -41,13 +41,17 @@ class _Facts(NamedTuple):
     pull_is_forced: bool
 
 
+def warm_posts(messages: Sequence[Message]) -> None:
+    """So that no follower is the first to load them."""
+    POSTS.warm(ids := list({message.subject_id for message in messages}))
+    PROFILES.warm(list({post.author_id for post in POSTS.peek(ids).values()}))
+
+
 def deliver_post(message: Message) -> Sequence[Message]:
     post_id = message.subject_id
     facts = _load_facts(post_id)
     if facts.deleted:
         return ()
-    POSTS.warm([post_id])
-    PROFILES.warm([facts.author_id])
     if (facts.route or _route(post_id, facts)) == Route.PULL:
         note("It is in its author's stream, which followers merge in as they read.")
         return ()
@@ -80,7 +84,7 @@ def clean_up_post(message: Message) -> Sequence[Message]:
 
 
 def _load_facts(post_id: int) -> _Facts:
-    return _Facts(*query(_FACTS, {"post": post_id})[0])
+    return _Facts(*query(_FACTS, {"post": post_id, "small": SMALL_AUDIENCE})[0])
 
 
 def _route(post_id: int, facts: _Facts) -> str | None:

@@ -2,12 +2,12 @@
 
 import threading
 import time
-from collections.abc import Set
 from datetime import timedelta
 
 from django.db.models.functions import Now
 
 from feedsite.database import query, read_sql
+from graph.circle import Circle
 from timelines.models import PulledAuthor
 from timelines.runs import Run
 from timelines.store import MAX_AGE
@@ -47,19 +47,22 @@ class _Copy:
         self._stream_versions: dict[int, int] = {}
         self._reload_at = 0.0
 
-    def among(self, author_ids: Set[int], list_version: int) -> dict[int, int]:
+    def among(self, author_ids: Circle, list_version: int) -> dict[int, int]:
         """The listed ones of these authors, each with the stream version that a reader needs."""
         if list_version > self._version:
             with self._lock:
                 self._catch_up(list_version)
         listed = self._stream_versions
-        return {author_id: listed[author_id] for author_id in listed.keys() & author_ids}
+        if len(author_ids) < len(listed):
+            return {id_: listed[id_] for id_ in author_ids if id_ in listed}
+        return {id_: listed[id_] for id_ in author_ids.intersection(listed)}
 
     def _catch_up(self, list_version: int) -> None:
         if list_version <= self._version:
             return
         if time.monotonic() < self._reload_at:
-            self._stream_versions.update(self._changed_since(self._version))
+            # A new dictionary, since other threads may be going through this one.
+            self._stream_versions = self._stream_versions | self._changed_since(self._version)
         else:
             self._stream_versions = self._changed_since(0)
             self._reload_at = time.monotonic() + RELOAD_SECONDS

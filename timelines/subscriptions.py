@@ -5,7 +5,7 @@ from outbox.chores import every
 from outbox.events import BULK, FANOUT, subscribe
 from posts.removal import POST_DELETED
 from posts.writing import POST_CREATED
-from timelines.delivery import clean_up_post, deliver_post, pull_instead, time_delivery
+from timelines.delivery import clean_up_post, deliver_post, pull_instead, time_delivery, warm_posts
 from timelines.demo import trickle
 from timelines.demo.personas import retire_personas
 from timelines.erasure import erase_feed
@@ -15,7 +15,13 @@ from timelines.settling import record_settled_mark
 from timelines.signals import CONSUMER
 
 subscribe(
-    CONSUMER, POST_CREATED, deliver_post, FANOUT, afterwards=time_delivery, instead=pull_instead
+    CONSUMER,
+    POST_CREATED,
+    deliver_post,
+    FANOUT,
+    beforehand=warm_posts,
+    afterwards=time_delivery,
+    instead=pull_instead,
 )
 subscribe(CONSUMER, POST_DELETED, clean_up_post, FANOUT)
 subscribe(CONSUMER, PLAN, plan_chunks, BULK, instead=pull_instead)

@@ -6,7 +6,8 @@ SELECT post.author_id,
            SELECT count(*)
            FROM (
                SELECT FROM posts_post AS recent
-               WHERE recent.author_id = post.author_id
+               WHERE author.follower_count > %(small)s -- A small audience is pushed to at any rate.
+                 AND recent.author_id = post.author_id
                  AND recent.deleted_at IS NULL
                  AND recent.id > (extract(epoch FROM now() - interval '1 hour') * 1000)::bigint << 20
                LIMIT 1000
