@@ -67,7 +67,8 @@ STEPS = {
 _AFFINITIES = """
     INSERT INTO ranking_affinity (actor_id, target_id, lately, overall, as_of_hours)
     SELECT account_id, author_id, count(*), count(*), extract(epoch FROM now()) / 3600
-    FROM posts_like JOIN posts_post ON id = post_id GROUP BY 1, 2"""
+    FROM posts_like JOIN posts_post ON id = post_id GROUP BY 1, 2
+    ON CONFLICT DO NOTHING"""
 _COUNT_LIKES = """
     UPDATE posts_post SET like_count = likes
     FROM (SELECT post_id, count(*) AS likes FROM posts_like GROUP BY post_id) AS counted
