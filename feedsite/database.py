@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections
+from psycopg import Cursor
 from psycopg.pq import TransactionStatus
 
 DATABASE_OUTAGES = (OperationalError, InterfaceError)
@@ -20,34 +21,31 @@ def read_sql(package: str, name: str) -> str:
     return files(package).joinpath(f"sql/{name}.sql").read_text(encoding="utf-8")
 
 
+class _Cursors(threading.local):
+    """One for each statement: a cursor that is kept has its adapters ready."""
+
+    def __init__(self) -> None:
+        self._by_statement: dict[str, Any] = {}
+
+    def run(self, statement: str, parameters: Mapping[str, Any] | None) -> Cursor[Row]:
+        wrapper = self._by_statement.get(statement)
+        if wrapper is None or wrapper.cursor.connection is not wrapper.db.connection:
+            self._by_statement[statement] = wrapper = connection.cursor()
+        wrapper.execute(statement, parameters)
+        cursor: Cursor[Row] = wrapper.cursor
+        return cursor
+
+
+_cursors = _Cursors()
+
+
 def query(statement: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, parameters)
-        rows: list[Row] = cursor.fetchall()
-    return rows
-
-
-class KeptQuery(threading.local):
-    """A query of the feed read. Keeping its cursor saves a third of its cost."""
-
-    def __init__(self, statement: str) -> None:
-        self._statement = statement
-        self._cursor: Any = None
-
-    def __call__(self, parameters: Mapping[str, Any]) -> list[Row]:
-        cursor = self._cursor
-        if cursor is None or cursor.cursor.connection is not cursor.db.connection:
-            self._cursor = cursor = connection.cursor()
-        cursor.execute(self._statement, parameters)
-        rows: list[Row] = cursor.cursor.fetchall()
-        return rows
+    return _cursors.run(statement, parameters).fetchall()
 
 
 def execute(statement: str, parameters: Mapping[str, Any] | None = None) -> int:
     """Runs a statement and returns how many rows it changed."""
-    with connection.cursor() as cursor:
-        cursor.execute(statement, parameters)
-        return int(cursor.rowcount)
+    return _cursors.run(statement, parameters).rowcount
 
 
 def copy_rows(table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
@@ -61,7 +59,11 @@ def copy_rows(table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
 
 
 def id_array(ids: Iterable[int]) -> str:
-    """A value for a `bigint[]` parameter. psycopg adapts a list several times more slowly."""
+    """A value for a `bigint[]` parameter. psycopg adapts a list several times more slowly.
+
+    Statements on hot paths put such a parameter in a sub-select. If the planner can see its
+    length it plans anew each time, for longer than the statement takes to run.
+    """
     return "{" + ",".join(map(str, ids)) + "}"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from django.conf import settings
 
 # Raise this when any stored value changes shape: old keys are then never read, and expire.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # An owner's keys share a Redis Cluster slot, and so do enough owners to batch writes by slot.
 SHARDS = 256
 

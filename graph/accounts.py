@@ -94,7 +94,7 @@ def find_account(reference: Reference) -> Account:
 
 
 def locate_account(reference: Reference) -> tuple[int, bool]:
-    """Its id and whether it is suspended, at a third of the cost of the whole account."""
+    """Its id and whether it is suspended. API calls need no more, and are spared the ORM."""
     for id_, is_suspended in query(
         "SELECT id, (suspended_until > now()) IS TRUE FROM graph_account"
         f" WHERE {reference.column} = %(value)s AND deleted_at IS NULL",

@@ -22,7 +22,7 @@ _EXISTING = read_sql("graph", "existing_follows")
 _BLOCKED = read_sql("graph", "blocked_follows")
 _END_FOLLOWS = read_sql("graph", "end_follows")
 _END_REQUESTS = read_sql("graph", "end_requests")
-_GIVEN = "unnest(%(followers)s::bigint[], %(followees)s::bigint[])"
+_GIVEN = "unnest((SELECT %(followers)s::bigint[]), (SELECT %(followees)s::bigint[]))"
 _STANDING = (
     f"SELECT EXISTS ({_EXISTING}), EXISTS ({_BLOCKED}), EXISTS (SELECT FROM graph_followrequest"
     " WHERE owner_id = (%(followers)s::bigint[])[1] AND target_id = (%(followees)s::bigint[])[1])"

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import msgspec
 from django.conf import settings
 
-from feedsite.database import KeptQuery, Row, read_sql
+from feedsite.database import Row, query, read_sql
 from feedsite.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from feedsite.postgres.patience import Deadline
 from graph.accounts import no_such_user
@@ -25,9 +25,9 @@ NOBODY = 0
 DEADLINE_SECONDS = 1.5
 
 
-def _statement(account_condition: str) -> KeptQuery:
+def _statement(account_condition: str) -> str:
     template = read_sql("graph", "gate")
-    return KeptQuery(template.format(account=account_condition, stale_limit=MAX_REPORTED + 1))
+    return template.format(account=account_condition, stale_limit=MAX_REPORTED + 1)
 
 
 _AS_TOKEN_OWNER = _statement("account.id = token.account_id")
@@ -102,9 +102,9 @@ def admit(secret: str, act_as: Reference | None = None) -> Caller:
     digest = digest_of(secret)
     with Deadline(DEADLINE_SECONDS):
         if act_as is None:
-            (row,) = _AS_TOKEN_OWNER({"digest": digest})
+            (row,) = query(_AS_TOKEN_OWNER, {"digest": digest})
         else:
-            (row,) = _AS_NAMED[act_as.column]({"digest": digest, "named": act_as.value})
+            (row,) = query(_AS_NAMED[act_as.column], {"digest": digest, "named": act_as.value})
     token_id, is_service, scopes, has_present_credential, suspension_notice, is_newly_used = row[:6]
     if token_id is None or not (is_service or has_present_credential or act_as):
         raise Unauthenticated("The token is unknown, expired or revoked.", code="invalid_token")
@@ -122,7 +122,7 @@ def admit(secret: str, act_as: Reference | None = None) -> Caller:
 
 def viewer_for(account_id: int, is_service: bool = False) -> Viewer:
     """The gate for someone who is already known, as on a page."""
-    (row,) = _AS_NAMED["id"]({"digest": b"", "named": account_id})
+    (row,) = query(_AS_NAMED["id"], {"digest": b"", "named": account_id})
     if row[6] == NOBODY:
         raise no_such_user()
     return _viewer(row, is_service)

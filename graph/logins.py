@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from feedsite.database import DATABASE_OUTAGES, KeptQuery
+from feedsite.database import DATABASE_OUTAGES, query
 from feedsite.errors import Forbidden, database_unavailable
 from feedsite.limits import Activity, client_network
 from feedsite.refusal_pages import refusal_page
@@ -23,7 +23,7 @@ _PAGE_FIELDS = (
     *("password", "is_superuser", "id", "handle", "display_name", "avatar_url", "is_private"),
     *("is_staff", "credential", "suspended_until", "deleted_at"),
 )
-_LOGGED_IN = KeptQuery(
+_LOGGED_IN = (
     f"SELECT {', '.join(_PAGE_FIELDS)} FROM graph_account WHERE id = %(id)s AND deleted_at IS NULL"
 )
 
@@ -57,7 +57,7 @@ class LimitedBackend(ModelBackend):
 
     def get_user(self, user_id: int) -> Account | None:
         """Runs for every page, where the ORM's query would cost as much as the feed."""
-        for row in _LOGGED_IN({"id": user_id}):
+        for row in query(_LOGGED_IN, {"id": user_id}):
             return Account.from_db(DEFAULT_DB_ALIAS, _PAGE_FIELDS, row)
         return None
 

@@ -16,7 +16,7 @@ from graph.seals import SEALS
 LIFETIME_SECONDS = 15 * 60
 RENEWAL_SECONDS = 5 * 60
 
-_PASSES = KeyFamily("a")
+PASSES = KeyFamily("a")
 _SEAL = Script("graph", "seal")
 
 # Goes through the gate anew. Returns the viewer, and the Unix time at which their access ends.
@@ -80,7 +80,7 @@ def _stands(held: Pass, seals: Sequence[bytes | None]) -> bool:
 
 def _key_of(credential: str) -> bytes:
     digest = blake2b(credential.encode(errors="replace"), digest_size=16).digest()
-    return _PASSES.of(int.from_bytes(digest))
+    return PASSES.of(int.from_bytes(digest))
 
 
 def _seal_keys(account_id: int, is_service: bool) -> list[bytes]:

@@ -45,7 +45,8 @@ def author_from(row: Row) -> Author:
 
 def _load(ids: Sequence[int]) -> dict[int, Author]:
     rows = query(
-        f"SELECT {AUTHOR_COLUMNS} FROM graph_account AS author WHERE id = ANY(%(ids)s::bigint[])",
+        f"SELECT {AUTHOR_COLUMNS} FROM graph_account AS author"
+        " WHERE id = ANY((SELECT %(ids)s::bigint[])::bigint[])",
         {"ids": id_array(ids)},
     )
     return {row[0]: author_from(row) for row in rows}

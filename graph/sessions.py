@@ -6,11 +6,11 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.db import transaction
 
-from feedsite.database import KeptQuery
+from feedsite.database import query
 from feedsite.text import is_storable
 from graph.seals import void_passes
 
-_LOAD = KeptQuery(
+_LOAD = (
     "SELECT session_data, extract(epoch FROM expire_date)::float8 FROM django_session"
     " WHERE session_key = %(key)s AND expire_date > now()"
 )
@@ -22,7 +22,7 @@ class SessionStore(db.SessionStore):
 
     def load(self) -> dict[str, Any]:
         key = self.session_key or ""
-        for stored, expires_at in _LOAD({"key": key}) if is_storable(key) else ():
+        for stored, expires_at in query(_LOAD, {"key": key}) if is_storable(key) else ():
             self.expires_at = expires_at
             return self.decode(stored)
         self._session_key = None

@@ -59,8 +59,9 @@ Handler = Callable[[Message], Sequence[Message]]
 class Subscription:
     handler: Handler
     queue: Queue
-    # Runs once for the rows of a batch, ahead of them. Only speed may depend on it.
-    beforehand: Callable[[Sequence[Message]], object] | None = None
+    # Does once what a batch's rows can share, and returns their handler. Should it fail, each row
+    # goes to `handler` alone.
+    together: Callable[[Sequence[Message]], Handler] | None = None
     # Runs once a row that led to no other is gone, with the seconds since the change behind it.
     afterwards: Callable[[Message, float], object] | None = None
     # Runs when a row becomes a dead letter or is discarded, to limit the harm.

@@ -3,6 +3,7 @@
 import logging
 import random
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -20,7 +21,7 @@ from feedsite.logs import PlainError, cause_of
 from feedsite.redis import RedisUnavailable
 from feedsite.tracing import root_span
 from outbox.dead_letters import bury
-from outbox.events import SCHEMA_VERSION, WEBHOOKS, Message, emit, subscription_of
+from outbox.events import SCHEMA_VERSION, WEBHOOKS, Handler, Message, emit, subscription_of
 from outbox.journal import note
 from outbox.models import Event
 from outbox.relay import LEASE, Batch
@@ -69,13 +70,13 @@ def process(batch: Batch) -> None:
     parameters = {"ids": batch.row_ids, "lease": batch.lease, "lease_time": LEASE}
     rows, began = [Started(*row) for row in sorted(query(_START, parameters))], time.monotonic()
     finished: list[tuple[Started, float]] = []
-    _prepare(rows)
+    shared = _shared_handlers(rows)
     for index, row in enumerate(rows):
         if time.monotonic() > began + LEASE.total_seconds() / 2:
             _hand_back(rows[index:])
             break
         with Correlated(row.correlation_id):
-            if _attempt(row, batch):
+            if _attempt(row, batch, shared.get((row.consumer, row.kind))):
                 finished.append((row, row.age_seconds + time.monotonic() - began))
     _delete([row.id for row, _ in finished])
     for row, seconds in finished:
@@ -83,18 +84,23 @@ def process(batch: Batch) -> None:
             afterwards(row.message, seconds)
 
 
-def _prepare(rows: Sequence[Started]) -> None:
+def _shared_handlers(rows: Sequence[Started]) -> dict[tuple[str, str], Handler]:
+    groups: defaultdict[tuple[str, str], list[Started]] = defaultdict(list)
+    for row in rows:
+        groups[row.consumer, row.kind].append(row)
+    handlers = {}
     try:
-        for name in {(row.consumer, row.kind) for row in rows}:
-            if beforehand := subscription_of(*name).beforehand:
-                beforehand([row.message for row in rows if (row.consumer, row.kind) == name])
+        for name, group in groups.items():
+            if len(group) > 1 and (together := subscription_of(*name).together):
+                handlers[name] = together([row.message for row in group])
     except OUTAGES:
         forget_dropped_connection()
     except Exception:
-        logger.exception("A batch of outbox rows runs unprepared")
+        logger.exception("The outbox rows of a batch run one by one")
+    return handlers
 
 
-def _attempt(row: Started, batch: Batch) -> bool:
+def _attempt(row: Started, batch: Batch, handler: Handler | None) -> bool:
     """True if the row is done with, and has only to be deleted."""
     if row.attempts > MAX_ATTEMPTS:
         _bury(row, "Its worker was lost on the last attempt.")
@@ -103,7 +109,7 @@ def _attempt(row: Started, batch: Batch) -> bool:
     note(f"A worker started {row.kind} for {row.consumer}.")
     try:
         with root_span(row.kind, row.traceparent, consumer=row.consumer):
-            follow_ups = _run(row)
+            follow_ups = _run(row, handler or subscription_of(row.consumer, row.kind).handler)
     except OUTAGES as error:
         _wait_out(row, error)
     except Exception as error:
@@ -114,10 +120,10 @@ def _attempt(row: Started, batch: Batch) -> bool:
     return False
 
 
-def _run(row: Started) -> Sequence[Message]:
+def _run(row: Started, handler: Handler) -> Sequence[Message]:
     if row.schema_version > SCHEMA_VERSION:
         raise UnknownSchema
-    if follow_ups := subscription_of(row.consumer, row.kind).handler(row.message):
+    if follow_ups := handler(row.message):
         with transaction.atomic():
             # If a twin of this run has finished the row, it has written the follow-ups too.
             if _delete([row.id]):

@@ -7,15 +7,16 @@ from outbox.events import Message, emit, one_change
 from posts.counts import change_counts
 from posts.interactions import announce_interaction
 from posts.marks import renew_marks
-from posts.reading import find_post
+from posts.reading import Found, find_post
 
 POST_LIKED = "post.liked"
 POST_UNLIKED = "post.unliked"
 
 
-def like(viewer: Viewer, item_id: int) -> int:
-    """Returns the id of the post that is now liked."""
-    post_id = find_post(viewer, item_id).post.id
+def like(viewer: Viewer, item_id: int) -> Found:
+    """Returns the post that is now liked."""
+    found = find_post(viewer, item_id)
+    post_id = found.post.id
     with one_change():
         renew_marks(viewer.account_id)
         if execute(
@@ -26,7 +27,7 @@ def like(viewer: Viewer, item_id: int) -> int:
             change_counts("likes", [post_id], +1)
             announce_interaction(viewer.account_id, post_id)
             emit(Message(POST_LIKED, post_id, {"actor": viewer.account_id}))
-    return post_id
+    return found
 
 
 @one_change()

@@ -8,8 +8,8 @@ from graph.context import CONTEXTS, Context
 from graph.gate import Viewer
 from graph.profiles import PROFILES, Author
 from outbox.cache import get_together
-from outbox.invalidation import ALL_STALE, StaleKeys
-from posts.marks import MARKS, Marks, look_up_marks
+from outbox.invalidation import StaleKeys
+from posts.marks import MARKS, Marks
 from posts.records import POSTS, PostRecord
 from posts.reposters import REPOSTERS
 
@@ -52,12 +52,11 @@ class Reader:
         return Loaded(posts, *around, marks, self.viewer.sees_external_ids)
 
 
-def load_uncached(viewer: Viewer, ids: Collection[int], marks: Marks | None = None) -> Loaded:
-    """For the answer to a write, which is newer than the gate and must not wait on Redis."""
-    posts = POSTS.get_many(ids, ALL_STALE)
-    around = _add_originals(posts, ALL_STALE)
-    marks = marks or look_up_marks(viewer.account_id, posts)
-    return Loaded(posts, *around, marks, viewer.sees_external_ids)
+def load_unmarked(viewer: Viewer, ids: Collection[int], stale: StaleKeys) -> Loaded:
+    """For a write, which would only make the viewer's cached marks out of date again."""
+    posts = POSTS.get_many(ids, stale)
+    around = _add_originals(posts, stale)
+    return Loaded(posts, *around, Marks((), ()), viewer.sees_external_ids)
 
 
 def _add_originals(

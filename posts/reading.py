@@ -1,6 +1,7 @@
 """Posts outside the home feed: by id, by author, and in threads."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,11 +11,13 @@ from feedsite.errors import Forbidden, NotFound
 from feedsite.ids import MAX_ID, POST, parse_id
 from feedsite.paging import Page, Paging
 from feedsite.text import check_external_id
+from graph.context import open_context
 from graph.gate import Viewer, not_yours
 from graph.profiles import PROFILES, Author
+from outbox.invalidation import ALL_STALE
 from posts.filling import Take, fill_page
-from posts.loading import Reader, load_uncached
-from posts.marks import Marks
+from posts.loading import Loaded, Reader, load_unmarked
+from posts.marks import look_up_marks
 from posts.models import Post
 from posts.presentation import PostView, present
 from posts.records import POSTS, PostRecord
@@ -26,7 +29,16 @@ _REPLIES = read_sql("posts", "replies")
 
 class Found(NamedTuple):
     post: PostRecord
-    author: Author
+    loaded: Loaded
+
+    @property
+    def author(self) -> Author:
+        return self.loaded.authors[self.post.author_id]
+
+    def view_for(self, account_id: int) -> PostView:
+        """With their marks as they now are, which is newer than the gate after a write."""
+        marks = look_up_marks(account_id, [self.post.id])
+        return present(self.post, replace(self.loaded, marks=marks))
 
 
 def no_such_post() -> NotFound:
@@ -66,21 +78,20 @@ def view_post(viewer: Viewer, post_id: int) -> PostView:
 
 
 def view_own_write(viewer: Viewer, post_id: int, *, is_new: bool = False) -> PostView:
-    loaded = load_uncached(viewer, [post_id], Marks((), ()) if is_new else None)
-    if loaded.posts[post_id].gone:
+    """What was written is newer than the gate, and its answer must not wait on Redis."""
+    loaded = load_unmarked(viewer, [post_id], ALL_STALE)
+    if (post := loaded.posts[post_id]).gone:
         raise no_such_post()
-    return present(loaded.posts[post_id], loaded)
+    return present(post, loaded) if is_new else Found(post, loaded).view_for(viewer.account_id)
 
 
 def find_post(viewer: Viewer, item_id: int) -> Found:
     """A post that the viewer may see, and so engage with. A repost stands for its original."""
-    reader = Reader.of(viewer)
-    loaded = reader.load([item_id])
-    item = visible_items(loaded, reader.context).get(item_id)
+    loaded = load_unmarked(viewer, [item_id], viewer.stale)
+    item = visible_items(loaded, open_context(viewer)).get(item_id)
     if item is None:
         raise no_such_post()
-    post = loaded.posts[item.original_id or item_id]
-    return Found(post, loaded.authors[post.author_id])
+    return Found(loaded.posts[item.original_id or item_id], loaded)
 
 
 def controlled_author(viewer: Viewer, post_id: int) -> int:

@@ -8,16 +8,17 @@ from outbox.events import one_change
 from posts.counts import change_counts
 from posts.marks import renew_marks
 from posts.models import Post
-from posts.reading import find_post
+from posts.reading import Found, find_post
 from posts.removal import delete_post
 from posts.reposters import note_reposter
 from posts.writing import Draft, insert_post
 
 
-def repost(viewer: Viewer, item_id: int, created_at: datetime | None = None) -> int:
-    """Returns the id of the post that is now reposted."""
-    original, author = find_post(viewer, item_id)
-    if author.is_private:
+def repost(viewer: Viewer, item_id: int, created_at: datetime | None = None) -> Found:
+    """Returns the post that is now reposted."""
+    found = find_post(viewer, item_id)
+    original = found.post
+    if found.author.is_private:
         raise Forbidden("A private account's posts cannot be reposted.", code="private_post")
     with one_change():
         renew_marks(viewer.account_id)
@@ -25,7 +26,7 @@ def repost(viewer: Viewer, item_id: int, created_at: datetime | None = None) -> 
             insert_post(viewer.account_id, Draft(created_at=created_at), repost_of=original.id)
             change_counts("reposts", [original.id], +1)
             note_reposter(original.id, viewer.account_id)
-    return original.id
+    return found
 
 
 def undo_repost(account_id: int, post_id: int) -> None:

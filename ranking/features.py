@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feedsite.database import KeptQuery, id_array, read_sql
+from feedsite.database import id_array, query, read_sql
 from feedsite.ids import SEQUENCE_BITS
 from posts.outlines import Outlines
 from ranking.decay import NO_STRENGTH, STRANGERS, Relationship, Strength, relationship_at
@@ -13,7 +13,7 @@ from ranking.scoring import Features
 
 IDS_AN_HOUR = 3600_000 << SEQUENCE_BITS
 
-_TIES = KeptQuery(read_sql("ranking", "ties"))
+_TIES = read_sql("ranking", "ties")
 
 
 class Shortlist(NamedTuple):
@@ -64,7 +64,7 @@ def load_relationships(
     outgoing: dict[int, Strength] = {}
     incoming: dict[int, Strength] = {}
     parameters = {"reader": reader_id, "authors": id_array(author_ids)}
-    for author_id, is_outgoing, *strength in _TIES(parameters):
+    for author_id, is_outgoing, *strength in query(_TIES, parameters):
         (outgoing if is_outgoing else incoming)[author_id] = Strength(*strength)
     return {
         id_: relationship_at(hours, outgoing.get(id_, NO_STRENGTH), incoming.get(id_, NO_STRENGTH))

@@ -29,10 +29,8 @@ _AUDIENCE = read_sql("timelines", "audience")
 _CHUNK_ENDS = read_sql("timelines", "chunk_ends")
 
 
-def fan_out(post_id: int, author_id: int, followers: int) -> Sequence[Message]:
-    if followers > INLINE_AUDIENCE:
-        return [Message(PLAN, post_id, {"author": author_id, "after": 0})]
-    return run_chunk(_chunk(post_id, author_id, 0, MAX_ID))
+def first_plan(post_id: int, author_id: int) -> Message:
+    return Message(PLAN, post_id, {"author": author_id, "after": 0})
 
 
 def plan_chunks(message: Message) -> Sequence[Message]:
@@ -52,11 +50,15 @@ def plan_chunks(message: Message) -> Sequence[Message]:
 
 def run_chunk(message: Message) -> Sequence[Message]:
     post_id = message.subject_id
-    ((deleted, followers, reader_ids),) = query(_AUDIENCE, {"post": post_id, **message.payload})
+    write_timelines(post_id, *query(_AUDIENCE, {"post": post_id, **message.payload})[0])
+    return ()
+
+
+def write_timelines(post_id: int, deleted: bool, followers: int, reader_ids: Sequence[int]) -> None:
     kind = author_class(followers)
     if deleted:
         WRITES.add(store.remove(post_id, reader_ids), kind, "removed")
-        return ()
+        return
     try:
         pushed = store.push(post_id, reader_ids)
     except RedisUnavailable:
@@ -72,7 +74,6 @@ def run_chunk(message: Message) -> Sequence[Message]:
         f"A chunk is done: {pushed.inserted:,} of its {len(reader_ids):,} timelines written."
         " Only followers who have read lately have one."
     )
-    return ()
 
 
 def _chunk(post_id: int, author_id: int, after: int, through: int) -> Message:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 
-from feedsite.database import KeptQuery, id_array, read_sql
+from feedsite.database import id_array, query, read_sql
 from feedsite.errors import Unavailable
 from feedsite.ids import MAX_ID
 from timelines.metrics import SQL_READS
@@ -18,7 +18,7 @@ from timelines.metrics import SQL_READS
 PLACE_CLASS = 0x72656164
 WAITS_FOR_A_PLACE = (0.005, 0.01, 0.02, 0.04, 0.08, 0.1)
 
-_NEWEST = KeptQuery(read_sql("timelines", "newest"))
+_NEWEST = read_sql("timelines", "newest")
 
 
 def newest_by_authors(
@@ -36,7 +36,7 @@ def newest_by_authors(
         "places": settings.FEED_SQL_FEED_LIMIT,
     }
     for pause in (*WAITS_FOR_A_PLACE, 0):
-        for (ids,) in _NEWEST(parameters):
+        for (ids,) in query(_NEWEST, parameters):
             SQL_READS.add(1, "served")
             return list(ids)
         time.sleep(pause)

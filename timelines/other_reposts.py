@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from feedsite.database import KeptQuery, id_array, read_sql
+from feedsite.database import id_array, query, read_sql
 from feedsite.packing import unpack_ids
 from graph.context import Context
 from graph.profiles import AUTHOR_COLUMNS, author_from
@@ -12,9 +12,7 @@ from posts.records import PostRecord
 from posts.reposters import MAX_REPOSTERS
 from timelines.rule import Posts, repeated, window_start
 
-_OTHER_REPOSTS = KeptQuery(
-    read_sql("timelines", "other_reposts").format(author_columns=AUTHOR_COLUMNS)
-)
+_OTHER_REPOSTS = read_sql("timelines", "other_reposts").format(author_columns=AUTHOR_COLUMNS)
 
 
 def contested_among(items: Iterable[PostRecord], loaded: Loaded, reader: Context) -> Posts:
@@ -45,6 +43,6 @@ def find_repeats(contested: Collection[PostRecord], loaded: Loaded, reader: Cont
         "lowest": id_array(min(map(window_start, items)) for items in reposts.values()),
         "highest": id_array(max(item.id for item in items) for items in reposts.values()),
     }
-    rows = _OTHER_REPOSTS(parameters)
+    rows = query(_OTHER_REPOSTS, parameters)
     others = [PostRecord(row[1], row[2], gone=False, original_id=row[0]) for row in rows]
     return repeated(contested, others, [author_from(row[2:]) for row in rows], reader)

@@ -5,7 +5,7 @@ from outbox.chores import every
 from outbox.events import BULK, FANOUT, subscribe
 from posts.removal import POST_DELETED
 from posts.writing import POST_CREATED
-from timelines.delivery import clean_up_post, deliver_post, pull_instead, time_delivery, warm_posts
+from timelines.delivery import Deliveries, clean_up_post, deliver_post, pull_instead, time_delivery
 from timelines.demo import trickle
 from timelines.demo.personas import retire_personas
 from timelines.erasure import erase_feed
@@ -19,7 +19,7 @@ subscribe(
     POST_CREATED,
     deliver_post,
     FANOUT,
-    beforehand=warm_posts,
+    together=Deliveries,
     afterwards=time_delivery,
     instead=pull_instead,
 )

@@ -9,9 +9,9 @@ SET following_count = following_count + ends.outgoing * %(change)s,
 FROM (
     SELECT id, sum(outgoing) AS outgoing, sum(1 - outgoing) AS incoming
     FROM (
-        SELECT unnest(%(followers)s::bigint[]), 1
+        SELECT unnest((SELECT %(followers)s::bigint[])), 1
         UNION ALL
-        SELECT unnest(%(followees)s::bigint[]), 0
+        SELECT unnest((SELECT %(followees)s::bigint[])), 0
     ) AS sides (id, outgoing)
     GROUP BY id
 ) AS ends

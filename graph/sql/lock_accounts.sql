@@ -1,5 +1,5 @@
 SELECT id, following_count, is_private, deleted_at IS NOT NULL
 FROM graph_account
-WHERE id = ANY(%(ids)s::bigint[])
+WHERE id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 ORDER BY id
 FOR NO KEY UPDATE

@@ -7,7 +7,7 @@ SELECT id, created_at, handle, display_name, bio, avatar_url, is_private,
        (SELECT true FROM graph_mute WHERE owner_id = %(viewer)s AND target_id = id) IS TRUE,
        (suspended_until > now()) IS TRUE,
        external_id
-FROM unnest(%(ids)s::bigint[]) WITH ORDINALITY AS wanted (id, place)
+FROM unnest((SELECT %(ids)s::bigint[])) WITH ORDINALITY AS wanted (id, place)
 JOIN graph_account USING (id)
 WHERE deleted_at IS NULL
 ORDER BY place

@@ -12,17 +12,18 @@ from graph.gate import Viewer
 from graph.tokens import Scope
 from posts.likes import like, unlike
 from posts.presentation import PostView
-from posts.reading import original_id_of, post_id_named, view_own_write
+from posts.reading import Found, original_id_of, post_id_named
 from posts.reposts import repost, undo_repost
 
 
 class Mark(Endpoint):
     scopes = {"PUT": Scope.ENGAGE, "DELETE": Scope.ENGAGE}
-    changes: ClassVar[tuple[Callable[[Viewer, int], int], Callable[[int, int], None]]]
+    changes: ClassVar[tuple[Callable[[Viewer, int], Found], Callable[[int, int], None]]]
 
     def put(self, request: Request, post: str) -> HttpResponse:
         viewer = self.caller.user_viewer
-        return answer(view_own_write(viewer, self.changes[0](viewer, post_id_named(viewer, post))))
+        found = self.changes[0](viewer, post_id_named(viewer, post))
+        return answer(found.view_for(viewer.account_id))
 
     def delete(self, request: Request, post: str) -> HttpResponse:
         viewer = self.caller.user_viewer

@@ -8,4 +8,4 @@ SELECT id, author_id, deleted_at IS NOT NULL OR taken_down_at IS NOT NULL,
        coalesce((SELECT author_id FROM posts_post WHERE id = post.repost_of_id), 0),
        external_id, data
 FROM posts_post AS post
-WHERE id = ANY(%(ids)s::bigint[])
+WHERE id = ANY((SELECT %(ids)s::bigint[])::bigint[])

@@ -1,12 +1,13 @@
 import pytest
 
+from feedsite.postgres.patience import Deadline
 from outbox.events import BULK, FANOUT
 from outbox.models import Event
 from outbox.processing import process
 from outbox.relay import claim
 from tests.support.factories import add_followers
 from tests.support.people import number
-from tests.support.state import redis, redis_down, round_trips, stored_timeline
+from tests.support.state import another_connection, redis, redis_down, round_trips, stored_timeline
 from tests.support.workers import drain, make_due, run_handler, work_once
 from timelines import fanout, store
 
@@ -133,3 +134,30 @@ def test_acknowledging_does_the_same_work_for_any_audience(author, other):
         assert not any("graph_follow" in statement for statement in trips.sql)
     assert costs[0] == costs[1]
     assert costs[0][1] == ["EXPIRE"]  # The rate limit, and no timeline.
+
+
+def test_the_posts_of_a_batch_share_their_statements(reader, author, other):
+    reader.follow(author), reader.follow(other)
+    reader.feed()
+    drain()
+    statements = []
+    for count in (2, 20):
+        posts = [number(person.post()) for person in (author, other) * count]
+        with round_trips() as trips:
+            work_once()
+        statements.append(len(trips.sql))
+        assert stored_timeline(reader.id)[: 2 * count] == posts[::-1]
+    assert statements[1] <= statements[0]
+
+
+def test_a_batch_does_not_wait_for_a_locked_post_before_delivering_the_others(reader, author):
+    reader.follow(author)
+    reader.feed()
+    first, locked = number(author.post()), number(author.post())
+    with another_connection() as holder:
+        holder.execute("SELECT FROM posts_post WHERE id = %s FOR UPDATE", [locked])
+        with Deadline(0.2):
+            work_once()
+        assert stored_timeline(reader.id) == [first]
+    drain()
+    assert stored_timeline(reader.id) == [locked, first]

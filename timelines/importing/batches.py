@@ -13,10 +13,10 @@ from django.db import IntegrityError, transaction
 from feedsite.database import execute
 from feedsite.errors import Refusal
 from outbox.events import without_webhooks
+from timelines.importing.delimited import Row
 from timelines.importing.header import Columns
 from timelines.importing.rehearsal import Rehearsal
 from timelines.importing.report import Findings, Outcome, Report
-from timelines.importing.table import Row
 from timelines.importing.times import TimeReader
 
 MAX_TRIES = 3
@@ -72,6 +72,7 @@ class Importer(ABC, Generic[Entry]):
                 batches += 1
                 if is_real and len(batch) == self.batch_size and batches.bit_count() == 1:
                     execute(f"ANALYZE {tables}")  # Plans made for small tables would now scan them.
+                del batch, checked  # Or they would be held while the next batch is read.
             self._finish(waiting, report)
         if is_real and report.loaded >= self.batch_size:
             execute(f"VACUUM (ANALYZE) {tables}")  # Lets feeds be read from indexes alone.

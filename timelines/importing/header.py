@@ -25,6 +25,9 @@ class Columns:
     def names(self) -> tuple[str, ...]:
         return self.required + self.optional
 
+    def are_among(self, names: Sequence[str]) -> bool:
+        return set(self.required) <= set(names)
+
     def ignoring(self, unknown: Sequence[str]) -> str:
         return f"Ignoring the columns {', '.join(unknown)}. Known: {', '.join(self.names)}."
 
@@ -43,7 +46,7 @@ def find_layout(head: Sequence[str], columns: Columns) -> Layout:
     for number, line in enumerate(head, start=1):
         for delimiter in DELIMITERS:
             names = _names(line, delimiter)
-            if set(columns.required) <= set(names):
+            if columns.are_among(names):
                 for name in columns.names:
                     if names.count(name) > 1:
                         raise Invalid(f"Line {number} names the column {name} twice.")
@@ -91,7 +94,7 @@ def json_start(head: Sequence[str], columns: Columns) -> int | None:
     for skipped, line in enumerate(head):
         if re.match(r'\s*\{\s*("|$)', line):
             return skipped
-        if any(set(columns.required) <= set(_names(line, each)) for each in DELIMITERS):
+        if any(columns.are_among(_names(line, each)) for each in DELIMITERS):
             break
     return None
 

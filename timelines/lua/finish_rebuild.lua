@@ -3,17 +3,17 @@ local identity, floor, ids, size, seconds = ARGV[1], ARGV[2], ARGV[3], tonumber(
 local value = call('GET', KEYS[1])
 if not value or sub(value, 1, IDENTITY) ~= identity then return 0 end
 
-local pushed_floor, _, pushed = parts(value)
-for at = 1, #pushed, 8 do
-  local id = sub(pushed, at, at + 7)
-  local newer, present = locate(ids, id)
-  if not present then ids = sub(ids, 1, newer) .. id .. sub(ids, newer + 1) end
+local pushed_floor, _, start = parts(value)
+for pushed_at = start, #value, 8 do
+  local id = sub(value, pushed_at, pushed_at + 7)
+  local at, present = locate(ids, 1, id)
+  if not present then ids = sub(ids, 1, at - 1) .. id .. sub(ids, at) end
 end
 
 if is_below(floor, pushed_floor) then floor = pushed_floor end
-local above, floor_present = locate(ids, floor)
-ids = sub(ids, 1, floor_present and above + 8 or above)
+local floor_at, floor_present = locate(ids, 1, floor)
+ids = sub(ids, 1, floor_present and floor_at + 7 or floor_at - 1)
 
 local finished = sub(identity, 1, 16) .. string.rep('\0', 8)
-call('SET', KEYS[1], lay_out(finished, floor, ids, size), 'EX', seconds)
+call('SET', KEYS[1], lay_out(finished, floor, size, ids, '', 1), 'EX', seconds)
 return 1

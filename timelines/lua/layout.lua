@@ -3,47 +3,53 @@
 --   stamp (8) | version (8) | token (8) | floor (8) | spare count (1) | spare slots | ids
 --
 -- Ids are 8 little-endian bytes each, newest first. They stay strings, because a Lua number is a
--- double. The spare slots let most pushes be one small write in place.
+-- double. The spare slots let most pushes be one small write in place, and the first of them holds
+-- an id that none in the timeline is above, so that one small read shows where a push belongs.
+-- Lua hashes every string that it makes, so these functions avoid copying all the ids.
 local IDENTITY, HEADER, MOST_SPARE = 24, 33, 16
-local call, sub, unpack_halves = redis.call, string.sub, struct.unpack
+local call, sub, unpack_fields = redis.call, string.sub, struct.unpack
 
--- Negative, zero or positive as the id at `at` in `text` is below, equal to or above low/high.
-local function compare(text, at, low, high)
-  local its_low, its_high = unpack_halves('<I4I4', text, at)
-  if its_high ~= high then return its_high - high end
-  return its_low - low
-end
-
-local function parts(value)
-  local spare = string.byte(value, HEADER)
-  return sub(value, IDENTITY + 1, HEADER - 1), spare, sub(value, HEADER + spare * 8 + 1)
-end
-
--- How many bytes of `ids` are newer than `id`, and whether `id` itself comes next.
-local function locate(ids, id)
-  local low, high = unpack_halves('<I4I4', id)
-  local from, to = 0, #ids / 8
-  while from < to do
-    local middle = math.floor((from + to) / 2)
-    if compare(ids, middle * 8 + 1, low, high) > 0 then from = middle + 1 else to = middle end
-  end
-  return from * 8, sub(ids, from * 8 + 1, from * 8 + 8) == id
+-- Whether the id at `at` in `text` is above the one with these halves.
+local function is_above(text, at, low, high)
+  local its_low, its_high = unpack_fields('<I4I4', text, at)
+  return its_high > high or (its_high == high and its_low > low)
 end
 
 local function is_below(id, floor)
-  return compare(id, 1, unpack_halves('<I4I4', floor)) < 0
+  return is_above(floor, 1, unpack_fields('<I4I4', id))
 end
 
-local function spare_slots(count)
-  return string.char(count) .. string.rep('\0', count * 8)
+-- The floor, the spare count, and where the ids start.
+local function parts(value)
+  local spare = string.byte(value, HEADER)
+  return sub(value, IDENTITY + 1, HEADER - 1), spare, HEADER + spare * 8 + 1
 end
 
--- A whole value with room for no more than `size` ids. Trimming raises the floor.
-local function lay_out(identity, floor, ids, size)
-  local spare = math.min(MOST_SPARE, math.ceil(size / 32))
-  if #ids > (size - spare) * 8 then
-    ids = sub(ids, 1, (size - spare) * 8)
-    floor = sub(ids, -8)
+-- Where `id` belongs among the ids that start at `start` in `text`, and whether it is there.
+local function locate(text, start, id)
+  local low, high = unpack_fields('<I4I4', id)
+  local from, to = 0, (#text - start + 1) / 8
+  while from < to do
+    local middle = math.floor((from + to) / 2)
+    if is_above(text, start + middle * 8, low, high) then from = middle + 1 else to = middle end
   end
-  return identity .. floor .. spare_slots(spare) .. ids
+  local at = start + from * 8
+  return at, sub(text, at, at + 7) == id
+end
+
+local function spare_slots(count, newest)
+  return string.char(count) .. string.rep(newest, count)
+end
+
+-- A whole value with the ids of `front`, then those from `at` on in `text`, and room for no more
+-- than `size`. Trimming raises the floor.
+local function lay_out(identity, floor, size, front, text, at)
+  local spare = math.min(MOST_SPARE, math.ceil(size / 32))
+  local room = (size - spare) * 8
+  local is_trimmed = #front + #text - at + 1 > room
+  front = sub(front, 1, room)
+  local rest = sub(text, at, at + room - #front - 1)
+  if is_trimmed then floor = sub(rest == '' and front or rest, -8) end
+  local newest = front == '' and floor or sub(front, 1, 8)
+  return identity .. floor .. spare_slots(spare, newest) .. front .. rest
 end

@@ -3,11 +3,10 @@ local id, removed = ARGV[1], 0
 for _, key in ipairs(KEYS) do
   local value = call('GET', key)
   if value then
-    local _, spare, ids = parts(value)
-    local newer, present = locate(ids, id)
+    local _, _, start = parts(value)
+    local at, present = locate(value, start, id)
     if present then
-      local before = HEADER + spare * 8 + newer
-      call('SET', key, sub(value, 1, before) .. sub(value, before + 9), 'KEEPTTL')
+      call('SET', key, sub(value, 1, at - 1) .. sub(value, at + 8), 'KEEPTTL')
       removed = removed + 1
     end
   end

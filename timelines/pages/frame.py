@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from feedsite.database import KeptQuery, read_sql
+from feedsite.database import query, read_sql
 from graph.models import Account
 from posts.moderation.notices import RECENT
 from timelines.pages.stencil import Stencil
@@ -14,7 +14,7 @@ MAX_BADGE = 99
 SECTIONS = ("", "top", "people", "requests", "notices", "settings")
 
 _NAVIGATION = Stencil("parts/navigation.html")
-_WAITING = KeptQuery(read_sql("timelines", "waiting"))
+_WAITING = read_sql("timelines", "waiting")
 
 
 class _Shape(NamedTuple):
@@ -33,7 +33,7 @@ class Frame(NamedTuple):
 def waiting_for(account_id: int) -> tuple[int, bool]:
     """How many ask to follow, and whether there is a recent notice."""
     parameters = {"account": account_id, "most": MAX_BADGE, "since": timezone.now() - RECENT}
-    ((requests, has_notices),) = _WAITING(parameters)
+    ((requests, has_notices),) = query(_WAITING, parameters)
     return requests, has_notices
 
 

@@ -14,6 +14,7 @@ from posts.moderation.reasons import REPORT_REASONS
 from posts.moderation.reports import report_post
 from posts.presentation import PostView
 from posts.reading import (
+    Found,
     no_such_post,
     original_id_of,
     post_id_in_path,
@@ -95,11 +96,14 @@ def with_exact_counts(post: PostView) -> PostView:
 
 
 def _mark(
-    visit: Visit, item_id: int, add: Callable[[Viewer, int], int], undo: Callable[[int, int], None]
+    visit: Visit,
+    item_id: int,
+    add: Callable[[Viewer, int], Found],
+    undo: Callable[[int, int], None],
 ) -> HttpResponse:
     viewer = visit.viewer
     if visit.sent("on"):
-        post_id = add(viewer, item_id)
+        post_id = add(viewer, item_id).post.id
     else:
         undo(viewer.account_id, post_id := original_id_of(viewer, item_id))
     # The card that was clicked may be a repost of the post.

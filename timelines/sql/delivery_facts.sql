@@ -1,4 +1,5 @@
-SELECT post.author_id,
+SELECT post.id,
+       post.author_id,
        post.deleted_at IS NOT NULL OR author.deleted_at IS NOT NULL,
        post.route,
        author.follower_count,
@@ -13,7 +14,10 @@ SELECT post.author_id,
                LIMIT 1000
            ) AS bounded
        ),
-       (SELECT pull_is_forced FROM graph_sharedstate)
+       (SELECT pull_is_forced FROM graph_sharedstate),
+       CASE WHEN author.follower_count <= %(inline)s THEN
+           ARRAY(SELECT follower_id FROM graph_follow WHERE followee_id = post.author_id)
+       END
 FROM posts_post AS post
 JOIN graph_account AS author ON author.id = post.author_id
-WHERE post.id = %(post)s
+WHERE post.id = ANY((SELECT %(posts)s::bigint[])::bigint[])
