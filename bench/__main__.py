@@ -10,8 +10,8 @@ from django.core.management import call_command
 from feedsite.launcher.stack import running_stack
 
 PARTS = (
-    *("exactness", "reads", "ranked", "pages", "hard", "mixed"),
-    *("writes", "fanout", "admin", "transfers"),
+    *("build", "exactness", "reads", "ranked", "pages", "hard", "mixed"),
+    *("sizes", "costs", "fanout", "writes", "transfers"),
 )
 
 
@@ -20,11 +20,12 @@ def main() -> None:
     parser.add_argument("--follows", type=Path, help="a real follow graph; default: a made-up one")
     parser.add_argument("--posts", type=int, default=1_000_000)
     parser.add_argument("--readers", type=int, default=1000)
-    parser.add_argument("--crowd", type=int, default=1_000_000, help="the largest audience")
+    parser.add_argument("--crowd", type=int, default=10_000_000, help="the largest audience")
     parser.add_argument("--seconds", type=float, default=2, help="of each round of reads")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--keep", type=Path, help="build the data here, and reuse it next time")
+    parser.add_argument("--chart", type=Path, help="an SVG file to draw the comparisons in")
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory(prefix="feedsite-bench-") as scratch,
@@ -42,7 +43,7 @@ def main() -> None:
         )
         django.setup()
         call_command("migrate", verbosity=0)
-        import_module("bench.run").run(options, Path(scratch))
+        import_module("bench.run").run(options, stack, Path(scratch))
 
 
 main()

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from bench.client import Client, User, wait_until_drained
-from bench.dataset import CELEBRITIES, sentence
+from bench.dataset import CELEBRITIES_EACH, sentence
 from bench.report import Mismatch
 from graph.models import Account, Follow
 from posts.models import Post, Route
@@ -15,8 +15,17 @@ ENGAGING = 0.4
 EDITED_OR_DELETED = 0.05
 
 
+def draw_readers(count: int, chance: random.Random) -> list[User]:
+    # Everyone in the graph follows the added celebrities; a reader follows someone else too.
+    accounts = Account.objects.filter(
+        following_count__gt=CELEBRITIES_EACH, external_id__isnull=False
+    )
+    ids = list(accounts.order_by("external_id").values_list("id", flat=True))
+    return [User.of(id_) for id_ in chance.sample(ids, min(count, len(ids)))]
+
+
 def stir(client: Client, readers: Sequence[User], chance: random.Random) -> None:
-    stars = [star.id for star in Account.objects.filter(external_id__in=CELEBRITIES)]
+    stars = [star.id for star in Account.objects.filter(external_id__startswith="celebrity_")]
     authors = stars * CELEBRITY_ROUNDS
     for reader in readers:
         client.call(reader, "GET", "/v1/feed")

@@ -12,18 +12,36 @@ from graph.follows import count_follows
 from graph.models import Account
 from timelines import store
 
+_ADD_CROWD = """
+    WITH crowd AS (
+        INSERT INTO graph_account (handle, password, is_superuser, following_count)
+        SELECT %(stem)s || generate_series(1, %(count)s::int), '!', false, 1
+        RETURNING id
+    )
+    INSERT INTO graph_follow (follower_id, followee_id) SELECT id, %(author)s FROM crowd"""
 
-def crowd(count: int) -> list[int]:
-    ((present,),) = query("SELECT count(*) FROM graph_account WHERE handle ~ '^crowd_'")
-    if present < count:
-        execute(
-            "INSERT INTO graph_account (handle, password, is_superuser)"
-            " SELECT 'crowd_' || generate_series(%(first)s::int, %(count)s::int), '!', false",
-            {"first": present + 1, "count": count},
-        )
-        execute("ANALYZE graph_account")
-    statement = "SELECT id FROM graph_account WHERE handle ~ '^crowd_' ORDER BY 1 LIMIT %(count)s"
-    return [id_ for (id_,) in query(statement, {"count": count})]
+
+def skip_foreign_key_checks() -> None:
+    """Until the transaction ends. They would take most of the time of building the data."""
+    execute("SET LOCAL session_replication_role = replica")
+
+
+@transaction.atomic
+def followed_by(count: int) -> User:
+    """An account with that many followers, who are made for it."""
+    account = Account.objects.filter(handle=f"followed_by_{count}").first()
+    if account is None:
+        account = create_account(f"followed_by_{count}")
+        skip_foreign_key_checks()
+        execute(_ADD_CROWD, {"stem": f"fan_{count}_", "count": count, "author": account.id})
+        Account.objects.filter(id=account.id).update(follower_count=count)
+        execute("ANALYZE graph_account, graph_follow")
+    return User.of(account.id)
+
+
+def followers_of(user: User) -> list[int]:
+    statement = "SELECT follower_id FROM graph_follow WHERE followee_id = %(user)s ORDER BY 1"
+    return [id_ for (id_,) in query(statement, {"user": user.id})]
 
 
 @transaction.atomic

@@ -13,10 +13,11 @@ from pathlib import Path
 from django.db import connection
 
 from bench.engagement import add_engagement
+from bench.moderation import fill_report_queue
 from bench.report import figure, heading, seconds_for, target
 from feedsite.database import execute, query
 
-MADE_UP_ACCOUNTS, MADE_UP_FOLLOWS = 80_000, 1_750_000
+MADE_UP_ACCOUNTS, MADE_UP_FOLLOWS_EACH = 80_000, 22
 CELEBRITIES = [f"celebrity_{number}" for number in range(6)]
 CELEBRITIES_EACH = 3
 POSTS_EACH_CELEBRITY = 200
@@ -30,16 +31,19 @@ COMMAND = [sys.executable, "-c", "from feedsite.cli import main; main()"]
 WORDS = VOCABULARY.split()
 
 
-def build(follows: Path | None, posts: int, seed: int, scratch: Path) -> None:
+def build(follows: Path | None, accounts: int, posts: int, seed: int, scratch: Path) -> None:
     chance = random.Random(seed)
-    heading("Importing")
-    _time_follow_import(follows or write_csv(scratch / "graph.csv", _made_up_graph(chance)))
+    heading(f"Importing a graph and {posts:,} posts")
+    _time_follow_import(
+        follows or write_csv(scratch / "graph.csv", _made_up_graph(accounts, chance))
+    )
     names = [name for (name,) in query("SELECT external_id FROM graph_account ORDER BY 1")]
     fans = ((name, star) for name in names for star in chance.sample(CELEBRITIES, CELEBRITIES_EACH))
     _import("follows", write_csv(scratch / "fans.csv", fans))
     path = write_csv(scratch / "posts.csv", _made_up_posts(names, posts, chance))
     figure("import_data posts", f"{seconds_for(lambda: _import('posts', path)):.1f} s")
     add_engagement(seed)
+    fill_report_queue()
     execute("VACUUM (ANALYZE)")
 
 
@@ -89,10 +93,10 @@ def _skewed(count: int, chance: random.Random) -> list[float]:
     return list(accumulate(chance.lognormvariate(0, 1.2) for _ in range(count)))
 
 
-def _made_up_graph(chance: random.Random) -> list[tuple[int, int]]:
-    accounts = range(MADE_UP_ACCOUNTS)
+def _made_up_graph(count: int, chance: random.Random) -> list[tuple[int, int]]:
+    accounts = range(count)
     followers, followees = (
-        chance.choices(accounts, cum_weights=_skewed(len(accounts), chance), k=MADE_UP_FOLLOWS)
+        chance.choices(accounts, cum_weights=_skewed(count, chance), k=count * MADE_UP_FOLLOWS_EACH)
         for _ in range(2)
     )
     return sorted({pair for pair in zip(followers, followees, strict=True) if pair[0] != pair[1]})

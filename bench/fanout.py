@@ -9,15 +9,15 @@ from django_redis import get_redis_connection
 from bench.baselines import tasks
 from bench.baselines.data import pipelined_push
 from bench.baselines.views import sorted_set_key
+from bench.chart import OURS, add_to_chart
 from bench.client import Client, User, wait_until_drained
-from bench.crowd import account_with, crowd, give_full_timelines
+from bench.crowd import account_with, followed_by, followers_of, give_full_timelines
 from bench.report import Mismatch, figure, heading, seconds_for, target
 from bench.writes import ALWAYS_PUSH
 from feedsite.ids import MAX_ID
 from feedsite.launcher.services import running_services
 from feedsite.launcher.waiting import wait_until
 from feedsite.packing import ID_BYTES
-from graph.models import Follow
 from outbox.pausing import pause, resume
 from timelines import store
 from timelines.signals import CONSUMER
@@ -28,13 +28,19 @@ FANOUT_POSTS = 17
 AUTHORS, FOLLOWERS_EACH, POSTS_A_ROUND, ROUNDS = 100, 350, 1000, 3
 
 
-def measure_fanout(most_followers: int, chance: random.Random) -> None:
-    readers, redis = crowd(min(LIVE_TIMELINES, most_followers)), get_redis_connection()
-    large = account_with(f"followed_by_{len(readers)}", followers=readers)
+def ordinary_authors(chance: random.Random) -> tuple[list[User], list[int]]:
+    """Also returns the accounts that their followers are drawn from."""
+    readers = followers_of(followed_by(LIVE_TIMELINES))
     authors = [
         account_with(f"ordinary_{number}", followers=chance.sample(readers, FOLLOWERS_EACH))
         for number in range(AUTHORS)
     ]
+    return authors, readers
+
+
+def measure_fanout(chance: random.Random) -> None:
+    large, redis = followed_by(LIVE_TIMELINES), get_redis_connection()
+    authors, readers = ordinary_authors(chance)
     keys = [*store.TIMELINES.of_each(readers), *map(sorted_set_key, readers)]
     redis.delete(*keys)
     give_full_timelines(readers)
@@ -73,6 +79,8 @@ def _measure_one_audience(client: Client, author: User, readers: Sequence[int]) 
     inserts = FANOUT_POSTS * len(readers)
     figure("Feedsite, from the request to an empty outbox", f"{inserts / ours:,.0f}")
     figure("a bare pipelined loop of ZADD and trim", f"{inserts / theirs:,.0f}")
+    rates = {OURS: inserts / ours, "pipelined ZADD loop": inserts / theirs}
+    add_to_chart(f"Fan-out to {len(readers):,} timelines: inserts a second", rates)
     target("Feedsite, in bare loops", theirs / ours, least=2.5)
 
 
@@ -80,8 +88,7 @@ def _measure_stream(client: Client, authors: Sequence[User]) -> None:
     """Both are timed from when the posts, already stored, are released to the same workers."""
     heading(f"A stream of posts with {FOLLOWERS_EACH} live followers each, posts a second")
     redis, ours, theirs = get_redis_connection(), 0.0, 0.0
-    follows = Follow.objects.filter(followee_id=authors[-1].id)
-    followers = list(follows.values_list("follower_id", flat=True))
+    followers = followers_of(authors[-1])
 
     def release() -> None:
         resume(CONSUMER)
@@ -103,6 +110,8 @@ def _measure_stream(client: Client, authors: Sequence[User]) -> None:
         theirs += seconds_for(queue_tasks)
     figure("Feedsite", f"{ROUNDS * POSTS_A_ROUND / ours:,.0f}")
     figure("a Celery task that pipelines ZADDs", f"{ROUNDS * POSTS_A_ROUND / theirs:,.0f}")
+    rates = {OURS: 1 / ours, "Celery task with pipelined ZADDs": 1 / theirs}
+    add_to_chart(f"Posts to {FOLLOWERS_EACH} followers each: posts a second", rates)
     target("Feedsite, in conventional tasks", theirs / ours, least=3)
 
 

@@ -1,6 +1,7 @@
 """The reads that are not a plain warm page: cold, deep, polled, of many follows, and viral."""
 
 import random
+import secrets
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -53,9 +54,21 @@ def measure_hard_reads(
     _measure_viral(client, readers, seconds)
 
 
-def _heavy_readers(client: Client, chance: random.Random) -> list[User]:
+def following_many(count: int, follows: int, chance: random.Random) -> list[User]:
+    ids = _public_authors()
+    return [
+        account_with(f"follows_{secrets.token_hex(6)}", following=chance.sample(ids, follows))
+        for _ in range(count)
+    ]
+
+
+def _public_authors() -> list[int]:
     public = Account.objects.filter(external_id__isnull=False, is_private=False, post_count__gt=0)
-    ids = list(public.order_by("external_id").values_list("id", flat=True))
+    return list(public.order_by("external_id").values_list("id", flat=True))
+
+
+def _heavy_readers(client: Client, chance: random.Random) -> list[User]:
+    ids = _public_authors()
     pulled = chance.sample(ids[::2], MANY_PULLED)
     readers = [
         account_with(

@@ -8,13 +8,17 @@ from django_redis import get_redis_connection
 
 from bench.baselines.data import fill_activity_stream, fill_sorted_sets
 from bench.baselines.views import sorted_set_key
+from bench.chart import OURS, add_to_chart
 from bench.client import Client, User
 from bench.report import Mismatch, figure, heading, target
+from feedsite.limits import COUNTERS, Activity
 from feedsite.paging import DEFAULT_LIMIT
 from feedsite.redis import link
 from graph.context import CONTEXTS
 from graph.gate import viewer_for
 from graph.models import Account
+from graph.passes import PASSES
+from graph.profiles import PROFILES
 from graph.seals import SEALS
 from posts.marks import MARKS
 from tests.oracle import World, world_around
@@ -65,6 +69,7 @@ def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> No
             for name, path in paths.items()
         }
     )
+    add_to_chart("A warm feed page: requests a second", {n: rates[n] for n in (OURS, *BASELINES)})
     best = max(rates[name] for name in BASELINES)
     target("Feedsite, in best baselines", rates["Feedsite"] / best, least=6)
     stream = rates["django-activity-stream"]
@@ -106,12 +111,14 @@ def _measure_memory(reader_ids: Sequence[int]) -> None:
     figure("sorted sets", f"{theirs:.1f}")
     ours = sum(map(redis.memory_usage, TIMELINES.of_each(reader_ids))) / references
     target("timelines", ours, most=12)
+    figure("all of an active reader's keys, bytes", f"{reader_bytes(reader_ids):,.0f}")
+
+
+def reader_bytes(reader_ids: Sequence[int]) -> float:
+    redis = get_redis_connection()
+    families = (TIMELINES, STREAMS, CONTEXTS.keys, MARKS.keys, PROFILES.keys, SEALS)
     own = [
-        key
-        for family in (TIMELINES, STREAMS, CONTEXTS.keys, MARKS.keys, SEALS)
-        for key in family.of_each(reader_ids)
+        key for family in (*families, COUNTERS[Activity.READ]) for key in family.of_each(reader_ids)
     ]
-    figure(
-        "all of an active reader's keys but its pass, bytes",
-        f"{sum(redis.memory_usage(key) or 0 for key in own) / len(reader_ids):,.0f}",
-    )
+    one_pass = redis.memory_usage(next(link.scan(PASSES.pattern)))
+    return float(sum(redis.memory_usage(key) or 0 for key in own) / len(reader_ids) + one_pass)

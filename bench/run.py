@@ -7,26 +7,30 @@ from argparse import Namespace
 from pathlib import Path
 
 from bench import dataset
-from bench.activity import stir
-from bench.client import Client, User
+from bench.activity import draw_readers, stir
+from bench.chart import draw_chart
+from bench.client import Client
+from bench.costs import measure_costs
 from bench.exactness import check_exactness
 from bench.fanout import measure_fanout
 from bench.hard_reads import measure_hard_reads
 from bench.mixed import measure_mixed
-from bench.moderation import measure_admin
 from bench.pages import measure_pages
 from bench.ranked import measure_ranked
 from bench.reads import measure_reads
+from bench.sites import build_other_sizes
+from bench.sizes import measure_sizes
+from bench.sizing import print_sizing
 from bench.transfers import measure_transfers
 from bench.writes import measure_writes
 from feedsite.database import query
 from feedsite.launcher.services import running_services
+from feedsite.launcher.stack import Stack
 from feedsite.redis import link
-from graph.models import Account
 from posts.models import Post
 
 
-def run(options: Namespace, scratch: Path) -> None:
+def run(options: Namespace, stack: Stack, scratch: Path) -> None:
     info = link.info("server")
     redis = f"Valkey {v}" if (v := info.get("valkey_version")) else f"Redis {info['redis_version']}"
     print(
@@ -34,15 +38,14 @@ def run(options: Namespace, scratch: Path) -> None:
         f" PostgreSQL {query('SHOW server_version')[0][0]}, {redis}"
     )
     if set(options.only) != {"transfers"} and not Post.objects.exists():
-        dataset.build(options.follows, options.posts, options.seed, scratch)
+        dataset.build(
+            options.follows, dataset.MADE_UP_ACCOUNTS, options.posts, options.seed, scratch
+        )
+        if {"build", "sizes"} & set(options.only):
+            build_other_sizes(options.seed, scratch)
     chance = random.Random(options.seed)
     if {"exactness", "reads", "ranked", "pages", "hard", "mixed"} & set(options.only):
-        # Everyone in the graph follows the added celebrities; a reader follows someone else too.
-        accounts = Account.objects.filter(
-            following_count__gt=dataset.CELEBRITIES_EACH, external_id__isnull=False
-        )
-        ids = list(accounts.order_by("external_id").values_list("id", flat=True))
-        readers = [User.of(id_) for id_ in chance.sample(ids, options.readers)]
+        readers = draw_readers(options.readers, chance)
         with running_services({}) as services:
             client = Client(services.url)
             stir(client, readers, chance)
@@ -58,11 +61,15 @@ def run(options: Namespace, scratch: Path) -> None:
                 measure_hard_reads(client, readers, options.seconds, chance)
             if "mixed" in options.only:
                 measure_mixed(services.url, readers, 5 * options.seconds, chance)
-    if "writes" in options.only:
-        measure_writes(options.crowd)
+    if "sizes" in options.only:
+        measure_sizes(options.readers, options.seconds, chance, scratch)
+    if "costs" in options.only:
+        print_sizing(measure_costs(stack, chance))
     if "fanout" in options.only:
-        measure_fanout(options.crowd, chance)
-    if "admin" in options.only:
-        measure_admin()
+        measure_fanout(chance)
+    if "writes" in options.only:
+        measure_writes(options.crowd, chance)
     if "transfers" in options.only:
         measure_transfers(options.seed, scratch)
+    if options.chart:
+        draw_chart(options.chart)

@@ -1,5 +1,6 @@
 """Acknowledging writes, and how soon a post is seen."""
 
+import random
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,7 +9,7 @@ from statistics import median, quantiles
 from django_redis import get_redis_connection
 
 from bench.client import Client, User, wait_until_drained
-from bench.crowd import account_with, crowd, give_full_timelines
+from bench.crowd import account_with, followed_by, followers_of, give_full_timelines
 from bench.report import Mismatch, figure, heading, seconds_for, target
 from feedsite.database import execute, id_array
 from feedsite.launcher.services import running_services
@@ -19,21 +20,21 @@ from timelines.store import TIMELINES
 
 ACKNOWLEDGEMENTS = 400
 FRESHNESS_POSTS = 300
+PUSHED_TO = 1_000_000
 OBJECTIVE_SECONDS = 5
 # So that a pushed post is not shed to pull, whatever its audience.
 ALWAYS_PUSH = {"FEED_PULL_THRESHOLD": str(10**11)}
 
 
-def measure_writes(most_followers: int) -> None:
-    people = crowd(most_followers)
-    small = account_with("followed_by_10", followers=people[:10])
-    huge = account_with(f"followed_by_{most_followers}", followers=people)
+def measure_writes(most_followers: int, chance: random.Random) -> None:
+    small, largest = followed_by(10), followed_by(most_followers)
+    people = followers_of(huge := followed_by(min(most_followers, PUSHED_TO)))
     reader = account_with("watcher", following=[small.id])
     execute("VACUUM (ANALYZE) graph_account, graph_follow")
     execute("CHECKPOINT")
     with running_services({}) as services:
         client = Client(services.url)
-        p99 = _measure_acknowledgements(client, small, huge, people, most_followers)
+        p99 = _measure_acknowledgements(client, small, largest, people, most_followers, chance)
         heading("From sending a post to a follower reading it")
         times = [_seconds_until_seen(client, small, reader) for _ in range(FRESHNESS_POSTS)]
         figure("an ordinary author", _spread(times))
@@ -43,7 +44,12 @@ def measure_writes(most_followers: int) -> None:
 
 
 def _measure_acknowledgements(
-    client: Client, small: User, huge: User, people: Sequence[int], most_followers: int
+    client: Client,
+    small: User,
+    huge: User,
+    people: Sequence[int],
+    most_followers: int,
+    chance: random.Random,
 ) -> float:
     """Returns the p99 of posting. Workers are running, and each call starts on an empty outbox."""
     heading("Acknowledging a write")
@@ -73,7 +79,8 @@ def _measure_acknowledgements(
     times: dict[str, list[float]] = {name: [] for name in calls}
     for number in range(min(ACKNOWLEDGEMENTS, len(posts))):
         client.call(fan, "GET", f"/v1/posts/p_{posts[number]}")  # One likes what one has read.
-        for name, call in calls.items():
+        # A call pays for what the one before it left the workers and the disk to do.
+        for name, call in chance.sample(list(calls.items()), len(calls)):
             times[name].append(seconds_for(partial(call, number)))
             wait_until_drained(0.002)
     for table, owner in (("posts_like", "account_id"), ("graph_follow", "follower_id")):
