@@ -8,8 +8,8 @@ import os
 import threading
 import time
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate
@@ -42,6 +42,11 @@ class Tally:
 
     def add(self, amount: float, *labels: str) -> None:
         self.unsaved[labels] += amount
+
+    def count(self, occurrences: Iterable[Labels]) -> None:
+        unsaved = self.unsaved
+        for labels, times in Counter(occurrences).items():
+            unsaved[labels] += times
 
     def family(self, saved: Mapping[Labels, float]) -> Metric:
         family = CounterMetricFamily(self.name, self._meaning, labels=self._label_names)

@@ -5,6 +5,9 @@ import threading
 import time
 from contextlib import suppress
 
+from django.core.signals import request_finished, request_started
+from django.dispatch import receiver
+
 from feedsite.keys import key_prefix
 from feedsite.redis import RedisUnavailable, Script, link
 
@@ -39,8 +42,32 @@ _bell = _Bell()
 os.register_at_fork(after_in_child=_bell.reset)
 
 
+class _Request(threading.local):
+    is_under_way = False
+    wants_relay = False
+
+
+_request = _Request()
+
+
 def wake_relay() -> None:
-    _bell.ring()
+    """In a request it waits for the end, so that the workers do not compete with the answer."""
+    if _request.is_under_way:
+        _request.wants_relay = True
+    else:
+        _bell.ring()
+
+
+@receiver(request_started)
+def _begin_request(**_signal: object) -> None:
+    _request.is_under_way = True
+
+
+@receiver(request_finished)
+def _end_request(**_signal: object) -> None:
+    if _request.wants_relay:
+        _bell.ring()
+    _request.is_under_way = _request.wants_relay = False
 
 
 def wait_for_wakeup(seconds: float) -> bool:

@@ -22,12 +22,16 @@ FORGOTTEN_AFTER = timedelta(days=180)
 
 _ADD_HISTORY = read_sql("ranking", "add_history")
 _LATEST = read_sql("ranking", "latest_interactions")
+_SET_INTERACTION = read_sql("ranking", "set_interaction")
+_UNDO_INTERACTION = (
+    "DELETE FROM ranking_interaction WHERE actor_id = %(actor)s AND item_id = %(item)s"
+)
 _TRUTH = read_sql("ranking", "interaction")
 
 
 @transaction.atomic
 def record_interaction(message: Message) -> Sequence[Message]:
-    actor_id, item_id = message.payload["actor"], message.payload["item"]
+    actor_id = message.payload["actor"]
     # One actor's events are taken one at a time, and never behind the erasure of their account.
     if lock_accounts([actor_id])[actor_id].deleted:
         return ()
@@ -36,15 +40,10 @@ def record_interaction(message: Message) -> Sequence[Message]:
     )
     if target_id in (None, actor_id):
         return ()
-    Interaction.objects.filter(actor_id=actor_id, item_id=item_id).delete()
-    if happened_at is not None:
-        Interaction.objects.create(
-            actor_id=actor_id,
-            item_id=item_id,
-            target_id=target_id,
-            kind=kind,
-            happened_at=happened_at,
-        )
+    interaction = {"target": target_id, "kind": kind, "happened_at": happened_at}
+    execute(
+        _SET_INTERACTION if happened_at else _UNDO_INTERACTION, {**message.payload, **interaction}
+    )
     _sum_anew([(actor_id, target_id)])
     return ()
 
@@ -68,7 +67,8 @@ def _sum_anew(pairs: Collection[tuple[int, int]]) -> None:
     execute(
         "DELETE FROM ranking_affinity WHERE ctid = ANY(ARRAY("
         " SELECT (SELECT ctid FROM ranking_affinity WHERE actor_id = actor AND target_id = target)"
-        " FROM unnest(%(actors)s::bigint[], %(targets)s::bigint[]) AS pair (actor, target)))",
+        " FROM unnest((SELECT %(actors)s::bigint[]), (SELECT %(targets)s::bigint[]))"
+        " AS pair (actor, target)))",
         sides,
     )
     rows = ((*pair, *astuple(strength_of(history))) for pair, history in histories.items())

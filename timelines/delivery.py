@@ -18,7 +18,6 @@ from timelines.metrics import DELIVERY_SECONDS, ROUTED, WRITES, WRITTEN_BYTES, a
 from timelines.pull_list import list_author_of, publish_to_stream
 from timelines.routing import SMALL_AUDIENCE, Decision, choose_route
 from timelines.signals import CONSUMER, measure_signals
-from timelines.store import push
 
 _UNFINISHED = (
     "SELECT deleted_at IS NOT NULL OR EXISTS (SELECT FROM outbox_event WHERE subject_id = %(post)s"
@@ -63,8 +62,6 @@ class Deliveries:
         if (facts.route or self._route(post_id, facts)) == Route.PULL:
             note("It is in its author's stream, which followers merge in as they read.")
             return ()
-        # Its author's stream is renewed only by a read, which needs PostgreSQL.
-        push(post_id, [facts.author_id])
         return _fan_out(post_id, facts)
 
     def _route(self, post_id: int, facts: _Facts) -> str | None:
@@ -113,10 +110,10 @@ def clean_up_post(message: Message) -> Sequence[Message]:
 
 
 def _fan_out(post_id: int, facts: _Facts) -> Sequence[Message]:
-    if facts.reader_ids is None:
-        return [fanout.first_plan(post_id, facts.author_id)]
-    fanout.write_timelines(post_id, facts.deleted, facts.followers, facts.reader_ids)
-    return ()
+    # The author's timeline too: their stream is renewed only by a read, which needs PostgreSQL.
+    at_once = [facts.author_id, *(facts.reader_ids or ())]
+    fanout.write_timelines(post_id, facts.deleted, facts.followers, at_once)
+    return [fanout.first_plan(post_id, facts.author_id)] if facts.reader_ids is None else ()
 
 
 def _load_facts(post_ids: Sequence[int]) -> dict[int, _Facts]:

@@ -3,7 +3,6 @@
 Each step reads the post's present state, so steps can repeat and arrive in any order.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -25,6 +24,7 @@ INLINE_AUDIENCE = 2000
 CHUNK_SIZE = 5000
 CHUNKS_PER_PLAN = 50
 
+_SHARD_LABELS = [(str(shard),) for shard in range(SHARDS)]
 _AUDIENCE = read_sql("timelines", "audience")
 _CHUNK_ENDS = read_sql("timelines", "chunk_ends")
 
@@ -68,8 +68,7 @@ def write_timelines(post_id: int, deleted: bool, followers: int, reader_ids: Seq
     WRITES.add(pushed.duplicates, kind, "duplicate")
     WRITES.add(pushed.dropped, kind, "failed")
     WRITTEN_BYTES.add(pushed.inserted * ID_BYTES, kind)
-    for shard, count in Counter([id_ % SHARDS for id_ in reader_ids]).items():
-        SHARD_WRITES.add(count, str(shard))
+    SHARD_WRITES.count([_SHARD_LABELS[id_ % SHARDS] for id_ in reader_ids])
     note(
         f"A chunk is done: {pushed.inserted:,} of its {len(reader_ids):,} timelines written."
         " Only followers who have read lately have one."
