@@ -4,13 +4,19 @@ BIN := .venv/bin
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test lint bench chaos lock
+.PHONY: demo test test-scale lint bench chaos lock
 
 demo: .venv/product-installed
 	@$(BIN)/feedsite demo $(ARGS)
 
 test: .venv/dev-installed .venv/browser-sought
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+
+# On Redis Cluster, RabbitMQ, PgBouncer and a replica: the tests that they bear on, then each fault.
+test-scale: .venv/dev-installed
+	$(BIN)/pytest --scale tests/scale tests/feed tests/outbox/test_cache.py tests/ranking/test_snapshots.py \
+		tests/operating/test_inspecting.py tests/importing/test_round_trip.py -k "not workers_stopped"
+	$(BIN)/python -m chaos --scale --faults 18 $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check

@@ -35,6 +35,7 @@ def main() -> None:
         os.environ.update(
             stack.environment,
             CELERY_BROKER_URL="",
+            DATABASE_REPLICA_URL="",
             DJANGO_SETTINGS_MODULE="bench.settings",
             ALLOWED_HOSTS="127.0.0.1",
             FEED_HTTPS="off",

@@ -101,8 +101,8 @@ def _measure_memory(reader_ids: Sequence[int]) -> None:
     redis = get_redis_connection()
     references = 0
     for reader_id in reader_ids:
-        value = redis.get(TIMELINES.of(reader_id))
-        timeline = open_timeline(value, link.stamp, viewer_for(reader_id).timeline_version)
+        value = redis.get(key := TIMELINES.of(reader_id))
+        timeline = open_timeline(value, link.stamp_of(key), viewer_for(reader_id).timeline_version)
         if timeline is None:
             raise Mismatch(f"u_{reader_id} has no timeline, so its pages were not warm.")
         references += len(timeline.ascending)

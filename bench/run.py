@@ -31,7 +31,7 @@ from posts.models import Post
 
 
 def run(options: Namespace, stack: Stack, scratch: Path) -> None:
-    info = link.info("server")
+    info = link.nodes()[0].info("server")
     redis = f"Valkey {v}" if (v := info.get("valkey_version")) else f"Redis {info['redis_version']}"
     print(
         f"{os.cpu_count()} cores, Python {platform.python_version()},"

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from random import Random
+from typing import ClassVar, Protocol
 
 import psutil
-from redis import Redis
 
 from chaos.ledger import Ledger
 from feedsite.database import DATABASE_OUTAGES, forget_dropped_connection, query
@@ -19,31 +19,27 @@ from feedsite.launcher.stack import Stack
 from feedsite.launcher.waiting import wait_until
 from timelines.fanout import CHUNK
 
-# A process notices that a server is back within a probe's timeout and its pause.
-RECOVERY_SECONDS = 1.0
+
+class Running(Protocol):
+    @property
+    def pid(self) -> int | None: ...
 
 
 @dataclass
 class Faults:
     stack: Stack
-    broker: Stack
     services: Services
     ledger: Ledger
     chance: Random
     post_to_crowd: Callable[[], object]
+    # A process notices that it is back within a probe's timeout and its pause.
+    postgres_recovery_seconds: ClassVar[float] = 1.0
 
     def by_name(self) -> dict[str, Callable[[], None]]:
         return {
             "kill-web": self.kill_web,
             "kill-worker": self.kill_worker_mid_chunk,
             "kill-beat": lambda: self._kill("beat"),
-            "stop-redis": lambda: self._stop(self.stack.redis, "redis"),
-            "freeze-redis": lambda: self._freeze(self.stack.redis, "redis"),
-            "flush-redis": lambda: self._flush(self.stack),
-            "fill-redis": self.fill_redis,
-            "roll-back-redis": self.roll_redis_back,
-            "wipe-broker": self.wipe_broker,
-            "freeze-broker": lambda: self._freeze(self.broker.redis, "broker"),
             "restart-postgres": lambda: self._stop(self.stack.postgres, "postgres"),
             "crash-postgres": self.crash_postgres,
             "freeze-postgres": lambda: self._freeze(self.stack.postgres, "postgres"),
@@ -68,29 +64,6 @@ class Faults:
                 time.sleep(0.002)
         return self._kill("worker")
 
-    def fill_redis(self) -> None:
-        with self._outage("redis"), _client(self.stack) as redis:
-            before = redis.config_get("maxmemory*")
-            policy = self.chance.choice(["noeviction", "volatile-lru"])
-            limit = int(redis.info("memory")["used_memory"] * self.chance.uniform(0.7, 1))
-            redis.config_set("maxmemory-policy", policy, "maxmemory", limit)
-            self._linger()
-            redis.config_set("maxmemory", before["maxmemory"], "maxmemory-policy", "volatile-lru")
-
-    def roll_redis_back(self) -> None:
-        with _client(self.stack) as redis:
-            redis.save()
-        self._linger()
-        with self._outage("redis"):
-            self._crash(self.stack.redis)
-
-    def wipe_broker(self) -> None:
-        if self.chance.random() < 0.5:
-            self._flush(self.broker)
-        else:
-            self.broker.redis.snapshot.unlink(missing_ok=True)
-            self._crash(self.broker.redis)
-
     def crash_postgres(self) -> None:
         with self._outage("postgres"):
             self._crash(self.stack.postgres)
@@ -106,19 +79,9 @@ class Faults:
             self._linger()
             server.start()
 
-    def _freeze(self, server: Server, name: str) -> None:
-        with self._outage(name):
-            family = _signal_family(server, signal.SIGSTOP)
-            try:
-                time.sleep(self.chance.uniform(0.5, 3.5))  # Either side of the deadlines.
-            finally:
-                for process in family:
-                    with suppress(psutil.NoSuchProcess):
-                        process.resume()
-
-    def _flush(self, stack: Stack) -> None:
-        with _client(stack) as redis:
-            redis.flushall()
+    def _freeze(self, server: Running, name: str) -> None:
+        with self._outage(name), frozen(server):
+            time.sleep(self.chance.uniform(0.5, 3.5))  # Either side of the deadlines.
 
     def _crash(self, server: Server) -> None:
         _signal_family(server, signal.SIGKILL)
@@ -133,17 +96,24 @@ class Faults:
     def _outage(self, name: str) -> Iterator[None]:
         with self.ledger.outage_of(name):
             yield
-            time.sleep(RECOVERY_SECONDS if name == "postgres" else 0.25)
+            time.sleep(self.postgres_recovery_seconds if name == "postgres" else 0.25)
 
 
-def _client(stack: Stack) -> Redis:
-    return Redis.from_url(stack.environment["REDIS_URL"], socket_timeout=10)
+@contextmanager
+def frozen(server: Running) -> Iterator[None]:
+    family = _signal_family(server, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
-def _signal_family(server: Server, number: signal.Signals) -> list[psutil.Process]:
+def _signal_family(server: Running, number: signal.Signals) -> list[psutil.Process]:
     leader = psutil.Process(server.pid or -1)
     leader.suspend()  # So that it starts no child meanwhile.
-    family = [leader, *leader.children()]
+    family = [leader, *leader.children(recursive=True)]
     for process in family:
         with suppress(psutil.NoSuchProcess):
             process.send_signal(number)

@@ -11,8 +11,10 @@ from urllib.parse import urlsplit
 
 from chaos.actor import Actor, Site
 from chaos.audit import audit
-from chaos.faults import Faults
 from chaos.ledger import Ledger
+from chaos.redis_faults import RedisFaults
+from chaos.scale.faults import ScaleFaults
+from chaos.scale.servers import ScaledServers
 from feedsite.launcher.services import running_services
 from feedsite.launcher.stack import Stack
 from graph.accounts import create_account
@@ -27,12 +29,21 @@ FAULTS_A_ROUND = 20
 THINKING_SECONDS = 0.04
 
 
-def run(options: Namespace, stack: Stack, broker: Stack) -> int:
+def run(options: Namespace, stack: Stack, others: Stack | ScaledServers) -> int:
+    """The others are a broker, or all that a scaled site has."""
     chance, ledger = Random(options.seed), Ledger()
     environment = {"CHAOS_SABOTAGE": options.sabotage or ""}
-    with running_services(environment) as services:
+    spare = ["beat"] if options.scale else []
+    with running_services(environment) as services, running_services(environment, spare):
         actors, announcer = _assemble(urlsplit(services.url).netloc, ledger, chance)
-        faults = Faults(stack, broker, services, ledger, chance, announcer.post).by_name()
+        common = stack, services, ledger, chance, announcer.post
+        faults = (
+            RedisFaults(*common, others)
+            if isinstance(others, Stack)
+            else ScaleFaults(*common, others)
+        ).by_name()
+        if unknown := set(options.only or ()) - faults.keys():
+            raise SystemExit(f"There is no fault {unknown.pop()}. They are: {', '.join(faults)}.")
         plan = _plan(options.only or list(faults), options.faults, chance)
         slowest = 0.0
         for start in range(0, len(plan), FAULTS_A_ROUND):

@@ -10,7 +10,7 @@ from django.apps import AppConfig, apps
 # What is replaced in web, worker and beat, and by what.
 SABOTAGES: dict[str, Callable[[], Any]] = {
     # A Redis that went back in time is believed.
-    "stamp": lambda: mock.patch("feedsite.redis.Link.stamp", bytes(8)),
+    "stamp": lambda: mock.patch("feedsite.redis.node.Node.stamp", bytes(8)),
     # A delivery is forgotten when Redis is away.
     "retries": lambda: mock.patch("outbox.processing._wait_out", _forget),
     # Readers trust a key whose invalidation has not happened.

@@ -25,12 +25,12 @@ class _Cursors(threading.local):
     """One for each statement: a cursor that is kept has its adapters ready."""
 
     def __init__(self) -> None:
-        self._by_statement: dict[str, Any] = {}
+        self._by_statement: dict[tuple[str, str], Any] = {}
 
-    def run(self, statement: str, parameters: Mapping[str, Any] | None) -> Cursor[Row]:
-        wrapper = self._by_statement.get(statement)
+    def run(self, statement: str, parameters: Mapping[str, Any] | None, using: str) -> Cursor[Row]:
+        wrapper = self._by_statement.get((statement, using))
         if wrapper is None or wrapper.cursor.connection is not wrapper.db.connection:
-            self._by_statement[statement] = wrapper = connection.cursor()
+            self._by_statement[statement, using] = wrapper = connections[using].cursor()
         wrapper.execute(statement, parameters)
         cursor: Cursor[Row] = wrapper.cursor
         return cursor
@@ -39,13 +39,15 @@ class _Cursors(threading.local):
 _cursors = _Cursors()
 
 
-def query(statement: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
-    return _cursors.run(statement, parameters).fetchall()
+def query(
+    statement: str, parameters: Mapping[str, Any] | None = None, using: str = DEFAULT_DB_ALIAS
+) -> list[Row]:
+    return _cursors.run(statement, parameters, using).fetchall()
 
 
 def execute(statement: str, parameters: Mapping[str, Any] | None = None) -> int:
     """Runs a statement and returns how many rows it changed."""
-    return _cursors.run(statement, parameters).rowcount
+    return _cursors.run(statement, parameters, DEFAULT_DB_ALIAS).rowcount
 
 
 def copy_rows(table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
@@ -67,13 +69,13 @@ def id_array(ids: Iterable[int]) -> str:
     return "{" + ",".join(map(str, ids)) + "}"
 
 
-def forget_dropped_connection(**_signal: object) -> None:
+def forget_dropped_connection(using: str = DEFAULT_DB_ALIAS, **_signal: object) -> None:
     """Closes a kept connection that is dropped or was left mid-way, so the next query reconnects.
 
     An idle connection has something to read only if it was closed. Looking costs no round
     trip, unlike CONN_HEALTH_CHECKS.
     """
-    database = connections[DEFAULT_DB_ALIAS]
+    database = connections[using]
     kept = database.connection
     if kept is None or database.in_atomic_block:
         return

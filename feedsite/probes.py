@@ -26,7 +26,7 @@ def probe_middleware(get_response: Handler) -> Handler:
 def servers_up() -> dict[str, bool]:
     with Deadline(PROBE_SECONDS):
         postgres = _answers(lambda: query("SELECT 1"))
-    return {"postgres": postgres, "redis": _answers(lambda: link.call("PING"))}
+    return {"postgres": postgres, "redis": _answers(link.ping)}
 
 
 def _readiness() -> JsonResponse:

@@ -18,6 +18,7 @@ FEED_PULL_THRESHOLD = read_number("FEED_PULL_THRESHOLD", 10_000, lowest=0, highe
 FEED_SCORER: str = env.str("FEED_SCORER", "")
 FEED_RANKING_BUDGET_MS = read_number("FEED_RANKING_BUDGET_MS", 150, lowest=1, highest=10_000)
 FEED_DATABASE_TIMEOUT = read_number("FEED_DATABASE_TIMEOUT", 4, lowest=1, highest=3600)
+FEED_POOLER_PREPARES = read_switch("FEED_POOLER_PREPARES", False)
 FEED_SQL_FEED_LIMIT = read_number("FEED_SQL_FEED_LIMIT", 8, lowest=1, highest=1000)
 FEED_TRACING = any(env.str(f"OTEL_EXPORTER_OTLP_{kind}ENDPOINT", "") for kind in ("", "TRACES_"))
 FEED_RATE_LIMITS = read_switch("FEED_RATE_LIMITS", True)
@@ -125,22 +126,25 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-_database: dict[str, Any] = env.db_url_config(_addresses.database_url)
-DATABASES = {
-    "default": {
-        **_database,
+
+def _database(url: str) -> dict[str, Any]:
+    named: dict[str, Any] = env.db_url_config(url)
+    options = {"connect_timeout": 2, "server_side_binding": True, "prepare_threshold": 2}
+    return {
+        **named,
         "ENGINE": "feedsite.postgres",
         "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "connect_timeout": 2,
-            "server_side_binding": True,
-            "prepare_threshold": 2,
-            **_database.get("OPTIONS", {}),
-        },
+        "OPTIONS": options | named.get("OPTIONS", {}),
     }
-}
+
+
+DATABASES = {"default": _database(_addresses.database_url)}
+if _addresses.replica_url:
+    DATABASES["replica"] = _database(_addresses.replica_url) | {"TEST": {"MIRROR": "default"}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Empty unless Redis is a cluster.
+REDIS_SEEDS = _addresses.redis_seeds
 CACHES = {
     "default": {
         "BACKEND": "django_redis.cache.RedisCache",

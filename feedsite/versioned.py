@@ -34,7 +34,7 @@ class VersionedCache(Generic[Value]):
     def open(self, owner_id: int, version: int, cached: bytes | None) -> Value:
         """Takes what Redis held under the owner's key, which callers fetch along with others."""
         label = pack_ids([version])
-        if cached is not None and cached.startswith(label):
+        if cached and cached.startswith(label):
             return self._decode(cached[ID_BYTES:])
         value = self._load(owner_id)
         with suppress(RedisUnavailable):

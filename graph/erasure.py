@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from feedsite.limits import COUNTERS
-from feedsite.redis import link
+from feedsite.redis import delete
 from graph.accounts import lock_accounts, retired_form
 from graph.context import CONTEXTS, renew_contexts
 from graph.events import ACCOUNT_DELETED
@@ -63,7 +63,7 @@ def erase_ties(message: Message) -> Sequence[Message]:
     in_admin_history = LogEntry.objects.filter(content_type__model="account", object_id=account_id)
     in_admin_history.update(object_repr="a deleted account")
     families = [CONTEXTS.keys, PROFILES.keys, *COUNTERS.values()]
-    link.call("DEL", *(family.of(account_id) for family in families))
+    delete([family.of(account_id) for family in families])
     return ()
 
 

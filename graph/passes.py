@@ -9,7 +9,7 @@ import msgspec
 
 from feedsite.errors import Refusal
 from feedsite.keys import KeyFamily
-from feedsite.redis import RedisUnavailable, Script, link
+from feedsite.redis import UNREACHABLE, RedisUnavailable, Script, link
 from graph.gate import NOBODY, Viewer
 from graph.seals import SEALS
 
@@ -47,17 +47,21 @@ class Keeper:
         self.keys = [_key_of(credential), *_seal_keys(account_id, is_service)]
 
     def renew_if_due(self, values: Sequence[bytes | None]) -> None:
+        if UNREACHABLE in values:
+            return
         held = _decode(values[0]) if values[0] else None
         is_fresh = held is not None and time.time() < held.issued_at + RENEWAL_SECONDS
         try:
-            if not (held and is_fresh and _stands(held, values[1:])):
+            if not (held and is_fresh and _stands(held, self.keys[1:], values[1:])):
                 self._issue()
         except (RedisUnavailable, Refusal):
             pass  # The read that is under way does not depend on it.
 
     def _issue(self) -> None:
         # In this order: a revocation either stops the readmission, or later breaks a seal.
-        seals = [_SEAL([key], link.stamp, os.urandom(8), LIFETIME_SECONDS) for key in self.keys[1:]]
+        seals = [
+            _SEAL(key, link.stamp_of(key), os.urandom(8), LIFETIME_SECONDS) for key in self.keys[1:]
+        ]
         (viewer, ends_at), now = self._readmit(), time.time()
         seconds = int(min(LIFETIME_SECONDS, ends_at - now))
         if viewer.account_id == self._account_id and seconds > 0:
@@ -69,13 +73,14 @@ class Keeper:
 def find_pass(credential: str) -> Pass | None:
     if stored := link.call("GET", _key_of(credential)):
         held = _decode(stored)
-        if _stands(held, link.call("MGET", *_seal_keys(held.account_id, held.is_service))):
+        keys = _seal_keys(held.account_id, held.is_service)
+        if _stands(held, keys, link.call("MGET", *keys)):
             return held
     return None
 
 
-def _stands(held: Pass, seals: Sequence[bytes | None]) -> bool:
-    return held.seals == seals and held.seals[0].startswith(link.stamp)
+def _stands(held: Pass, keys: Sequence[bytes], seals: Sequence[bytes | None]) -> bool:
+    return held.seals == seals and all(map(bytes.startswith, held.seals, link.stamps(keys)))
 
 
 def _key_of(credential: str) -> bytes:

@@ -11,6 +11,7 @@ from msgspec import UNSET, UnsetType
 from feedsite.database import id_array, query, read_sql
 from feedsite.ids import USER, Time, UserId, format_time
 from feedsite.paging import Page, Paging
+from feedsite.replica import replica
 from feedsite.text import check_text
 from graph.accounts import MAX_DISPLAY_NAME_LENGTH
 from graph.context import open_context
@@ -101,7 +102,7 @@ class Lists:
         account = PROFILES.get_many([account_id], self.viewer.stale)[account_id]
         if not open_context(self.viewer).may_read(account):
             return Page([], None)
-        ids = _page_of_ids(rows, listed, paging)
+        ids = replica.read(lambda database: _page_of_ids(rows.using(database), listed, paging))
         return Page(self.known_among(ids.items), ids.next_cursor)
 
     def _page(self, rows: QuerySet[Any], listed: str, paging: Paging) -> Page[Person]:

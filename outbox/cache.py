@@ -17,7 +17,8 @@ import msgspec
 from feedsite.keys import KeyFamily
 from feedsite.redis import (
     STAMP_BYTES,
-    RedisFull,
+    UNREACHABLE,
+    Keys,
     RedisUnavailable,
     Script,
     jittered,
@@ -88,8 +89,8 @@ class RecordCache(Generic[Record]):
             self.warm([id_])
 
     def warm(self, ids: Sequence[int]) -> None:
-        with suppress(RedisFull):
-            self._fill_leased(ids, {})
+        """As far as Redis can take them."""
+        self._fill_leased(ids, {})
 
     def peek(self, ids: Collection[int]) -> dict[int, Record]:
         """Only what Redis has, for when PostgreSQL is down."""
@@ -102,50 +103,67 @@ class RecordCache(Generic[Record]):
         return [id_ for id_ in ids if self.keys.of(id_) not in stale] if stale else list(ids)
 
     def _complete(
-        self, ids: Collection[int], asked: Sequence[int], values: Sequence[bytes | None]
+        self,
+        ids: Collection[int],
+        asked: Sequence[int],
+        values: Sequence[bytes | None],
+        found: Values,
     ) -> Values:
-        found: Values = {}
-        with suppress(RedisUnavailable):
-            found = _hits(asked, values) if asked else {}
-            LOOKUPS.add(len(found), self._name, "hit")
-            if len(found) < len(asked):
-                self._fetch([id_ for id_ in asked if id_ not in found], found)
+        LOOKUPS.add(len(found), self._name, "hit")
+        if len(found) < len(asked):
+            reachable = (
+                id_ for id_, value in zip(asked, values, strict=True) if value != UNREACHABLE
+            )
+            self._fetch([id_ for id_ in reachable if id_ not in found], found)
         if len(found) < len(ids):
             LOOKUPS.add(len(ids) - len(found), self._name, "bypassed")
-            found |= self._query([id_ for id_ in ids if id_ not in found], bytes(STAMP_BYTES))
+            found |= self._query({id_: bytes(STAMP_BYTES) for id_ in ids if id_ not in found})
         return found
 
-    def _query(self, ids: Sequence[int], stamp: bytes) -> Values:
+    def _query(self, stamps: Mapping[int, bytes]) -> Values:
         return {
-            id_: stamp + _RECORD + self._outline(record) + msgspec.msgpack.encode(record)
-            for id_, record in self._load(ids).items()
+            id_: stamps[id_] + _RECORD + self._outline(record) + msgspec.msgpack.encode(record)
+            for id_, record in self._load(list(stamps)).items()
         }
 
     def _read(self, ids: Sequence[int]) -> Values:
-        return _hits(ids, link.call("MGET", *self.keys.of_each(ids)))
+        keys = self.keys.of_each(ids)
+        return _hits(ids, keys, link.call("MGET", *keys))
 
     def _fetch(self, ids: Sequence[int], found: Values) -> None:
-        held_by_others = self._fill_leased(ids, found)
-        LOOKUPS.add(len(ids) - len(held_by_others), self._name, "loaded")
-        for pause in (0, *WAITS_FOR_HOLDER):
-            if not held_by_others:
-                return
-            time.sleep(pause)
-            found |= (arrived := self._read(held_by_others))
-            LOOKUPS.add(len(arrived), self._name, "coalesced")
-            held_by_others = [id_ for id_ in held_by_others if id_ not in found]
+        mine, held_by_others = self._fill_leased(ids, found)
+        LOOKUPS.add(len(mine), self._name, "loaded")
+        with suppress(RedisUnavailable):
+            for pause in (0, *WAITS_FOR_HOLDER):
+                if not held_by_others:
+                    return
+                time.sleep(pause)
+                found |= (arrived := self._read(held_by_others))
+                LOOKUPS.add(len(arrived), self._name, "coalesced")
+                held_by_others = [id_ for id_ in held_by_others if id_ not in found]
 
-    def _fill_leased(self, ids: Sequence[int], found: Values) -> list[int]:
-        """Loads and caches the ids whose lease it gets, and returns the others."""
-        stamp = link.stamp
-        lease = stamp + _LEASE + os.urandom(8)
-        granted = _TAKE_LEASES(self.keys.of_each(ids), stamp, lease, LEASE_MILLISECONDS)
-        mine = [id_ for id_, is_mine in zip(ids, granted, strict=True) if is_mine]
-        if mine:
-            found |= self._query(mine, stamp)
-            values = [found.get(id_, b"") for id_ in mine]
-            _FILL(self.keys.of_each(mine), lease, jittered(TTL_SECONDS), *values)
-        return [id_ for id_, is_mine in zip(ids, granted, strict=True) if not is_mine]
+    def _fill_leased(self, ids: Sequence[int], found: Values) -> tuple[Keys, list[int]]:
+        """Loads and caches those whose lease it gets. Returns their keys, and the ids held."""
+        if not ids:
+            return [], []
+        id_of = dict(zip(keys := self.keys.of_each(ids), ids, strict=True))
+        stamps, token = dict(zip(keys, link.stamps(keys), strict=True)), _LEASE + os.urandom(8)
+
+        def to_lease(some: Keys) -> tuple[bytes, bytes, int]:
+            return stamps[some[0]], stamps[some[0]] + token, LEASE_MILLISECONDS
+
+        def to_fill(some: Keys) -> list[bytes | int]:
+            values = (found.get(id_of[key], b"") for key in some)
+            return [stamps[some[0]] + token, jittered(TTL_SECONDS), *values]
+
+        is_mine: dict[bytes, int] = {}
+        for some, granted in _TAKE_LEASES.over(keys, to_lease):
+            if not isinstance(granted, RedisUnavailable):
+                is_mine.update(zip(some, granted, strict=True))
+        if mine := [key for key in is_mine if is_mine[key]]:
+            found |= self._query({id_of[key]: stamps[key] for key in mine})
+            _FILL.over(mine, to_fill)  # A lease that is left unfilled runs out.
+        return mine, [id_of[key] for key in is_mine if not is_mine[key]]
 
 
 def get_together(
@@ -156,17 +174,20 @@ def get_together(
     keys: list[bytes] = []
     for (cache, _), asked in zip(wanted, trusted, strict=True):
         keys += cache.keys.of_each(asked)
-    values, end, found = read_values(keys), 0, []
-    for (cache, ids), asked in zip(wanted, trusted, strict=True):
+    values, end, answers = read_values(keys), 0, []
+    for asked in trusted:
         start, end = end, end + len(asked)
-        found.append(cache._complete(ids, asked, values[start:end]) if ids else {})
-    return found
+        its = values[start:end]
+        answers.append((asked, its, _hits(asked, keys[start:end], its) if asked else {}))
+    return [
+        cache._complete(ids, *answer) if ids else {}
+        for (cache, ids), answer in zip(wanted, answers, strict=True)
+    ]
 
 
-def _hits(ids: Sequence[int], values: Sequence[bytes | None]) -> Values:
-    header = link.stamp + _RECORD
+def _hits(ids: Sequence[int], keys: Keys, values: Sequence[bytes | None]) -> Values:
     return {
         id_: value
-        for id_, value in zip(ids, values, strict=True)
-        if value and value[:HEADER_BYTES] == header
+        for id_, value, stamp in zip(ids, values, link.stamps(keys), strict=True)
+        if value and value.startswith(stamp + _RECORD)
     }

@@ -47,5 +47,5 @@ def steps_of(correlation: str) -> list[Step]:
     return []
 
 
-def _key(correlation: str) -> str:
-    return f"{key_prefix()}journal:{correlation}"
+def _key(correlation: str) -> bytes:
+    return f"{key_prefix()}journal:{correlation}".encode()

@@ -108,8 +108,11 @@ class Tallied(models.Model):
 class Invalidation(models.Model):
     """A cache key that is out of date. Readers go around the key for as long as the row exists."""
 
-    key = models.TextField()
+    key = models.TextField(db_collation="C")
     created_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        indexes = [models.Index(name="invalidation_by_shard", fields=["key"])]
 
     def __str__(self) -> str:
         return self.key

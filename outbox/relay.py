@@ -21,6 +21,8 @@ BROKER_TIMEOUT_SECONDS = 2
 MAX_PARKING_ROUNDS = 20
 TASK_NAME = "outbox.process"
 
+# Redis's, then RabbitMQ's.
+_TIMEOUTS = ("socket_timeout", "read_timeout", "write_timeout")
 _UNSTARTED = (
     "SELECT count(lease) FROM outbox_event WHERE queue = %(queue)s AND dead_at IS NULL"
     " AND due_at BETWEEN now() AND now() + %(lease_time)s"
@@ -63,7 +65,10 @@ class Relay:
         if self._broker is None:
             self._broker = app.connection_for_write(
                 connect_timeout=BROKER_TIMEOUT_SECONDS,
-                transport_options={"socket_timeout": BROKER_TIMEOUT_SECONDS, "max_retries": 0},
+                transport_options={
+                    **dict.fromkeys(_TIMEOUTS, BROKER_TIMEOUT_SECONDS),
+                    "max_retries": 0,
+                },
             )
         try:
             return sum(self._publish(self._broker, queue) for queue in QUEUES)
@@ -100,6 +105,7 @@ class Relay:
                 queue=queue.name,
                 connection=broker,
                 retry=False,
+                confirm_timeout=BROKER_TIMEOUT_SECONDS,
                 ignore_result=True,
             )
         return len(batches)

@@ -35,7 +35,7 @@ class _Bell:
         while self._wanted.wait():
             self._wanted.clear()
             with suppress(RedisUnavailable):
-                _RING([_KEY])
+                _RING(_KEY)
 
 
 _bell = _Bell()

@@ -19,7 +19,7 @@ _SAVE = Script("ranking", "save_snapshot")
 def save_snapshot(reader_id: int, snapshot: Ranked) -> bytes:
     """Returns its token. It never changes, so it needs no stamp."""
     key, token = SNAPSHOTS.of(reader_id), secrets.token_bytes(TOKEN_BYTES)
-    _SAVE([key], token + msgspec.msgpack.encode(snapshot), MAX_KEPT, TTL_SECONDS)
+    _SAVE(key, token + msgspec.msgpack.encode(snapshot), MAX_KEPT, TTL_SECONDS)
     return token
 
 

@@ -8,12 +8,14 @@ from tests.support.state import flush_redis, reset_everything
 
 
 @pytest.fixture(scope="session")
-def test_database(django_test_environment, django_db_blocker):
+def test_database(django_test_environment, django_db_blocker, django_db_modify_db_settings, stack):
     # pytest-django's own fixtures would wrap each test in a transaction or a slow flush.
     with django_db_blocker.unblock():
         created = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     yield
     flush_redis()
+    if stack.postgres in stack.servers:
+        return  # It is thrown away whole.
     with django_db_blocker.unblock():
         # Threads that the tests started may still hold connections.
         execute(

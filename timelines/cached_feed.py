@@ -47,8 +47,9 @@ def read_cached_feed(
 def _read(held: Pass, limit: int, cursor: str | None, since: str | None) -> FeedPage | None:
     id_ = held.account_id
     meter = None if held.is_service else Meter(Activity.READ, id_)
-    ((timeline, *own),) = call_metered(meter, ("MGET", TIMELINES.of(id_), *Reader.keys(id_)))
-    run, stored = open_timeline(timeline, link.stamp, version=None), CONTEXTS.peek(own[0])
+    key = TIMELINES.of(id_)
+    ((timeline, *own),) = call_metered(meter, ("MGET", key, *Reader.keys(id_)))
+    run, stored = open_timeline(timeline, link.stamp_of(key), version=None), CONTEXTS.peek(own[0])
     if run is None or stored is None or stored[0] < held.context_version:
         return None
     viewer = Viewer(id_, stored[0], 0, 0, 0, 0, held.settled_id, True, ALL_STALE, held.is_service)

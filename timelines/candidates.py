@@ -50,7 +50,9 @@ class Candidates:
         if len(ids) < count and self.floor > after + 1:
             authors = list(self.reader.context.circle)
             before, self.source = min(before, self.floor), Source.SQL
-            ids += newest_by_authors(authors, count - len(ids), before=before, after=after)
+            ids += newest_by_authors(
+                authors, count - len(ids), before=before, after=after, is_deep=self.is_cached
+            )
         return ids
 
     def newest(self, most: int, enough: int) -> tuple[list[int], bool]:
@@ -77,9 +79,10 @@ def gather_candidates(
 ) -> Candidates:
     """One Redis round trip when warm, rate limit included. With no runs, all is read from SQL."""
     id_ = viewer.account_id
+    key = TIMELINES.of(id_)
     fetch: Command = (
         "MGET",
-        TIMELINES.of(id_),
+        key,
         STREAMS.of(id_),
         *Reader.keys(id_),
         *(keeper.keys if keeper else ()),
@@ -88,10 +91,10 @@ def gather_candidates(
         ((cached_timeline, cached_stream, *own),) = call_metered(meter, fetch)
     except RedisUnavailable:
         return Candidates(Reader(viewer, [None, None]), [])
-    timeline = open_timeline(cached_timeline, link.stamp, viewer.timeline_version)
-    reader = Reader(viewer, own)
+    timeline = open_timeline(cached_timeline, link.stamp_of(key), viewer.timeline_version)
     if keeper:
         keeper.renew_if_due(own[2:])
+    reader = Reader(viewer, own)
     following, was_rebuilt = reader.context.following, timeline is None
     with suppress(RedisUnavailable):
         timeline = timeline or rebuild(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from feedsite.redis import link
+from feedsite.redis import delete
 from outbox.events import Message
 from ranking.snapshots import SNAPSHOTS
 from timelines.models import PulledAuthor
@@ -13,5 +13,5 @@ from timelines.streams import STREAMS
 def erase_feed(message: Message) -> Sequence[Message]:
     account_id = message.subject_id
     PulledAuthor.objects.filter(author_id=account_id).delete()
-    link.call("DEL", TIMELINES.of(account_id), STREAMS.of(account_id), SNAPSHOTS.of(account_id))
+    delete([family.of(account_id) for family in (TIMELINES, STREAMS, SNAPSHOTS)])
     return ()

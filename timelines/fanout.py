@@ -4,6 +4,7 @@ Each step reads the post's present state, so steps can repeat and arrive in any 
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from feedsite.database import query, read_sql
@@ -11,6 +12,7 @@ from feedsite.ids import MAX_ID
 from feedsite.keys import SHARDS
 from feedsite.packing import ID_BYTES
 from feedsite.redis import RedisUnavailable
+from feedsite.replica import replica
 from outbox.events import Message
 from outbox.journal import note
 from timelines import store
@@ -41,7 +43,7 @@ def plan_chunks(message: Message) -> Sequence[Message]:
         message.payload["after"],
     )
     parameters = {"author": author_id, "after": after, "size": CHUNK_SIZE, "most": CHUNKS_PER_PLAN}
-    edges = [position for (position,) in query(_CHUNK_ENDS, parameters)]
+    edges = [position for (position,) in replica.read(partial(query, _CHUNK_ENDS, parameters))]
     chunks = [_chunk(post_id, author_id, start, end) for start, end in pairwise(edges)]
     if len(chunks) < CHUNKS_PER_PLAN:
         return [*chunks, _chunk(post_id, author_id, edges[-1], MAX_ID)]
@@ -50,7 +52,8 @@ def plan_chunks(message: Message) -> Sequence[Message]:
 
 def run_chunk(message: Message) -> Sequence[Message]:
     post_id = message.subject_id
-    write_timelines(post_id, *query(_AUDIENCE, {"post": post_id, **message.payload})[0])
+    (audience,) = replica.read(partial(query, _AUDIENCE, {"post": post_id, **message.payload}))
+    write_timelines(post_id, *audience)
     return ()
 
 

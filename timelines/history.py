@@ -6,12 +6,14 @@ cache or a stampede then cannot take the database down.
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from django.conf import settings
 
 from feedsite.database import id_array, query, read_sql
 from feedsite.errors import Unavailable
 from feedsite.ids import MAX_ID
+from feedsite.replica import replica
 from timelines.metrics import SQL_READS
 
 # The first half of the advisory locks that are the places: "read" in ASCII.
@@ -22,8 +24,14 @@ _NEWEST = read_sql("timelines", "newest")
 
 
 def newest_by_authors(
-    author_ids: Sequence[int], count: int, *, before: int = MAX_ID, after: int = 0
+    author_ids: Sequence[int],
+    count: int,
+    *,
+    before: int = MAX_ID,
+    after: int = 0,
+    is_deep: bool = False,
 ) -> list[int]:
+    """A deep read, from below where timelines end, may go to the replica."""
     if not author_ids:
         return []
     parameters = {
@@ -35,8 +43,9 @@ def newest_by_authors(
         "place_class": PLACE_CLASS,
         "places": settings.FEED_SQL_FEED_LIMIT,
     }
+    ask = partial(query, _NEWEST, parameters)
     for pause in (*WAITS_FOR_A_PLACE, 0):
-        for (ids,) in query(_NEWEST, parameters):
+        for (ids,) in replica.read(ask) if is_deep else ask():
             SQL_READS.add(1, "served")
             return list(ids)
         time.sleep(pause)

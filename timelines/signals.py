@@ -1,9 +1,11 @@
 """Measures what routing decides on."""
 
+from contextlib import suppress
+
 from cachetools.func import ttl_cache
 
 from feedsite.database import query, read_sql
-from feedsite.redis import link
+from feedsite.redis import RedisUnavailable, link
 from outbox.backlog import measure_lag
 from timelines.routing import SMALL_AUDIENCE, Signals
 from timelines.store import count_timelines
@@ -25,9 +27,14 @@ def measure_signals(
 
 @ttl_cache(ttl=1)
 def system_load() -> tuple[float, float]:
-    memory = link.info("memory")
-    limit = int(memory.get("maxmemory", 0))
-    return measure_lag(CONSUMER), int(memory["used_memory"]) / limit if limit else 0.0
+    """The outbox's lag, and how full the fullest Redis is."""
+    shares = [0.0]
+    for node in link.nodes():
+        with suppress(RedisUnavailable):
+            memory = node.info("memory")
+            if limit := int(memory.get("maxmemory", 0)):
+                shares.append(int(memory["used_memory"]) / limit)
+    return measure_lag(CONSUMER), max(shares)
 
 
 def _estimate_active(author_id: int, followers: int) -> int:

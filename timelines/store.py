@@ -2,24 +2,22 @@
 
 import os
 import struct
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 
 from feedsite.keys import KeyFamily
 from feedsite.packing import ID_BYTES, pack_ids, unpack_ids
-from feedsite.redis import RedisFull, Script, jittered, link
+from feedsite.redis import RedisFull, Script, Spread, delete, jittered, link, replies_of
 from timelines.runs import Run
 
 TIMELINES = KeyFamily("t")
 # Nothing extends a timeline's life: a reader who stays gets a new one, and a leaver's goes.
 MAX_AGE = timedelta(days=3)
 REBUILD_MILLISECONDS = 10_000
-# Redis does nothing else while a script runs; this many keys take a few milliseconds.
-KEYS_PER_CALL = 1000
 
 _IDENTITY = struct.Struct("<8sq8s")
 _FLOOR_AND_SPARE = struct.Struct("<qB")
@@ -42,7 +40,7 @@ def open_timeline(value: bytes | None, stamp: bytes, version: int | None) -> Run
     """A key that merely exists proves nothing: it must be finished, and of this history."""
     if value and version is None:
         version = _IDENTITY.unpack_from(value)[1]
-    if value is None or not value.startswith(_IDENTITY.pack(stamp, version, _FINISHED)):
+    if not value or not value.startswith(_IDENTITY.pack(stamp, version, _FINISHED)):
         return None
     floor, spare = _FLOOR_AND_SPARE.unpack_from(value, _IDENTITY.size)
     start = _IDENTITY.size + _FLOOR_AND_SPARE.size + spare * ID_BYTES
@@ -51,41 +49,42 @@ def open_timeline(value: bytes | None, stamp: bytes, version: int | None) -> Run
 
 def rebuild(reader_id: int, version: int, newest: Callable[[int], list[int]]) -> Run | None:
     """Stores the ids that `newest(count)` finds. None if another request is already at it."""
-    keys, size = [TIMELINES.of(reader_id)], settings.FEED_TIMELINE_SIZE
-    identity = _IDENTITY.pack(link.stamp, version, os.urandom(8))
-    if not _BEGIN_REBUILD(keys, identity, size, REBUILD_MILLISECONDS):
+    key, size = TIMELINES.of(reader_id), settings.FEED_TIMELINE_SIZE
+    identity = _IDENTITY.pack(link.stamp_of(key), version, os.urandom(8))
+    if not _BEGIN_REBUILD(key, identity, size, REBUILD_MILLISECONDS):
         return None
     ids = newest(size)
     run = Run.of_newest(ids, size)
     lifetime = jittered(int(MAX_AGE.total_seconds()))
-    _FINISH_REBUILD(keys, identity, pack_ids([run.floor]), pack_ids(ids), size, lifetime)
+    _FINISH_REBUILD(key, identity, pack_ids([run.floor]), pack_ids(ids), size, lifetime)
     return run
 
 
 def push(post_id: int, reader_ids: Sequence[int]) -> Pushed:
-    pushed = Pushed()
-    for keys in _key_groups(reader_ids):
-        try:
-            inserted, duplicates = _PUSH(keys, pack_ids([post_id]), settings.FEED_TIMELINE_SIZE)
-        except RedisFull:
-            # Waiting for room would keep these stale. Dropping them makes room, and loses nothing.
-            pushed.dropped += link.call("DEL", *keys)
-        else:
-            pushed.inserted += inserted
-            pushed.duplicates += duplicates
-    return pushed
+    """If a server is away this raises, but only after writing to all the others."""
+    arguments = pack_ids([post_id]), settings.FEED_TIMELINE_SIZE
+    spread = _PUSH.over(TIMELINES.of_each(reader_ids), lambda _: arguments)
+    # Waiting for room would keep these stale. Dropping them makes room, and loses nothing.
+    dropped = delete(
+        [key for keys, reply in spread if isinstance(reply, RedisFull) for key in keys]
+    )
+    counts = _replies_unless_full(spread)
+    return Pushed(sum(count[0] for count in counts), sum(count[1] for count in counts), dropped)
 
 
 def remove(post_id: int, reader_ids: Sequence[int]) -> int:
-    with suppress(RedisFull):  # An id in excess does no harm.
-        return sum(_REMOVE(keys, pack_ids([post_id])) for keys in _key_groups(reader_ids))
-    return 0
+    """A full Redis keeps the id, which does no harm."""
+    arguments = [pack_ids([post_id])]
+    return sum(
+        _replies_unless_full(_REMOVE.over(TIMELINES.of_each(reader_ids), lambda _: arguments))
+    )
 
 
 def count_timelines(reader_ids: Sequence[int]) -> int:
-    return sum(link.call("EXISTS", *keys) for keys in _key_groups(reader_ids))
+    """On the servers that answer."""
+    spread = link.spread(TIMELINES.of_each(reader_ids), lambda keys: ("EXISTS", *keys))
+    return sum(reply for _, reply in spread if isinstance(reply, int))
 
 
-def _key_groups(reader_ids: Sequence[int]) -> Iterator[list[bytes]]:
-    for start in range(0, len(reader_ids), KEYS_PER_CALL):
-        yield TIMELINES.of_each(reader_ids[start : start + KEYS_PER_CALL])
+def _replies_unless_full(spread: Spread) -> list[Any]:
+    return replies_of([part for part in spread if not isinstance(part[1], RedisFull)])

@@ -32,7 +32,7 @@ _kept: dict[int, _Stream] = {}
 
 def open_stream(author_id: int, version: int, cached: bytes | None) -> Run:
     """Takes what Redis held under the author's key, and goes to PostgreSQL if it is too old."""
-    if cached is not None:
+    if cached:
         stored = unpack_ids(cached)
         if stored[0] >= version:
             return Run(stored[2:], stored[1])

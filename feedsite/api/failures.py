@@ -21,7 +21,7 @@ from feedsite.errors import (
     server_failed,
 )
 from feedsite.logs import cause_of
-from feedsite.postgres.patience import BREAKER
+from feedsite.postgres.connecting import BREAKER
 
 logger = logging.getLogger(__name__)
 

@@ -1,25 +1,21 @@
-"""How long this thread waits for each answer from PostgreSQL, and whether it tries at all.
+"""How long this thread waits for each answer from PostgreSQL.
 
 `statement_timeout` would not do: a server that is frozen or unreachable does not enforce it.
 """
 
 import threading
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar
 
 import psycopg
 from psycopg.abc import PQGen
 from psycopg.pq import TransactionStatus
 
-from feedsite.breaker import Breaker
 from feedsite.logs import PlainError
 
 CANCEL_SECONDS = 0.25
 
 Result = TypeVar("Result")
-
-BREAKER = Breaker("PostgreSQL")
 
 
 class NoAnswer(psycopg.OperationalError, PlainError):
@@ -49,8 +45,13 @@ class Deadline:
         _patience.seconds = self._before
 
 
+def has_deadline() -> bool:
+    return _patience.seconds is not None
+
+
 class Connection(psycopg.Connection[Any]):
-    server_answers: Callable[[], bool]
+    # For when the server does not even take a cancellation.
+    on_silence: Callable[[Exception], object]
 
     def wait(
         self, gen: PQGen[Result], interval: float = 0.1, timeout: float | None = None
@@ -68,29 +69,6 @@ class Connection(psycopg.Connection[Any]):
             # Merely hanging up would leave a statement that waits for a lock in its queue.
             self.cancel_safe(timeout=CANCEL_SECONDS)
         except psycopg.OperationalError:
-            BREAKER.trip(silence, self.server_answers)
+            self.on_silence(silence)
         self.pgconn.finish()
         raise silence
-
-
-def connect(**parameters: Any) -> Connection:
-    """Only new connections are refused, so a server that is merely full keeps its old ones."""
-    if BREAKER.is_open and _patience.seconds is not None:
-        raise psycopg.OperationalError("PostgreSQL has not come back yet.")
-    answers = partial(_answers, parameters)
-    try:
-        connection = Connection.connect(**parameters)
-    except psycopg.OperationalError as error:
-        if _patience.seconds is not None:
-            BREAKER.trip(error, answers)
-        raise
-    connection.server_answers = answers
-    return connection
-
-
-def _answers(parameters: dict[str, Any]) -> bool:
-    try:
-        psycopg.connect(**parameters).close()
-    except psycopg.OperationalError:
-        return False
-    return True

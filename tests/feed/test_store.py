@@ -17,7 +17,8 @@ steps = st.lists(st.tuples(st.sampled_from(["push", "push", "push", "remove"]), 
 
 
 def stored():
-    return store.open_timeline(redis().get(store.TIMELINES.of(READER)), link.stamp, VERSION)
+    key = store.TIMELINES.of(READER)
+    return store.open_timeline(redis().get(key), link.stamp_of(key), VERSION)
 
 
 @seed(1)

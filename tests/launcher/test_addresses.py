@@ -51,3 +51,29 @@ def test_damaged_secrets_are_reported_and_not_replaced(data):
     with pytest.raises(ImproperlyConfigured, match="damaged"):
         resolve_addresses()
     assert (data / "secrets.json").read_text() == "{"
+
+
+def test_a_clusters_url_names_its_seeds(monkeypatch):
+    monkeypatch.setenv(
+        "REDIS_URL", "rediss+cluster://me:p%40ss@one.invalid:7000,[::1]?ssl_ca_certs=a"
+    )
+    with pytest.raises(ImproperlyConfigured, match="Set CELERY_BROKER_URL"):
+        resolve_addresses()
+    monkeypatch.setenv("CELERY_BROKER_URL", "amqp://broker.invalid")
+    addresses = resolve_addresses()
+    assert addresses.redis_seeds == [("one.invalid", 7000), ("::1", 6379)]
+    assert addresses.redis_url == "rediss://me:p%40ss@cluster?ssl_ca_certs=a"
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("redis://one.invalid,two.invalid", "must begin with redis.cluster://"),
+        ("redis+cluster://one.invalid:7000,two.invalid:x", "bad host or port"),
+        ("redis+cluster://", "names no node"),
+    ],
+)
+def test_a_bad_list_of_nodes_is_refused(monkeypatch, url, cause):
+    monkeypatch.setenv("REDIS_URL", url)
+    with pytest.raises(ImproperlyConfigured, match=cause):
+        resolve_addresses()

@@ -36,7 +36,7 @@ def dead(reader, author):
     reader.follow(author)
     reader.feed()
     author.ok("POST", "/v1/posts", {"content": "private words"}, {"X-Request-ID": "abcd-1234"})
-    with mock.patch.object(store, "_PUSH", side_effect=ValueError("private words")):
+    with mock.patch.object(store._PUSH, "over", side_effect=ValueError("private words")):
         use_up_attempts()
     return Event.objects.get()
 

@@ -68,10 +68,11 @@ def test_the_figures(busy):
         1,
         1,
     ]
-    assert value(busy, "feed_timeline_writes_total", author_class="small", outcome="inserted") == 1
+    # A follower's timeline, and an author's own.
+    assert value(busy, "feed_timeline_writes_total", author_class="small", outcome="inserted") == 2
     assert (value(busy, "feed_written_bytes_total"), value(busy, "feed_shard_writes_total")) == (
-        8,
-        5,
+        16,
+        7,
     )
     assert value(busy, "feed_read_seconds_count", mode="chronological", source="sql") >= 1
     assert value(busy, "feed_redis_key_bytes", kind="timelines") > 0

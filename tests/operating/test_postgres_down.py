@@ -11,7 +11,8 @@ from django.test import Client
 from feedsite.database import forget_dropped_connection, query
 from feedsite.launcher.ports import free_port
 from feedsite.launcher.waiting import wait_until
-from feedsite.postgres.patience import BREAKER, Deadline
+from feedsite.postgres.connecting import BREAKER
+from feedsite.postgres.patience import Deadline
 from graph import passes
 from graph.models import Token
 from graph.service_keys import revoke_service_keys

@@ -8,7 +8,9 @@ import pytest
 from redis import exceptions as redis_errors
 
 from feedsite.launcher.waiting import wait_until
-from feedsite.redis import BREAKER, link
+from feedsite.redis import link
+from feedsite.redis.links import BREAKER
+from feedsite.redis.node import Node
 from posts.loading import Reader
 from tests.support.state import another_connection, flush_redis, redis, stored_timeline
 from tests.support.workers import drain
@@ -17,7 +19,7 @@ from timelines.history import PLACE_CLASS
 
 @contextmanager
 def dying_after(answered):
-    ask, asked = link._ask, count()
+    ask, asked = Node._ask, count()
 
     def failing(*arguments):
         if next(asked) >= answered:
@@ -25,8 +27,8 @@ def dying_after(answered):
         return ask(*arguments)
 
     with (
-        mock.patch.object(link, "_ask", failing),
-        mock.patch("feedsite.redis._answers", return_value=False),
+        mock.patch.object(Node, "_ask", failing),
+        mock.patch.object(Node, "_answers", return_value=False),
     ):
         yield
     BREAKER.reset()
@@ -77,8 +79,8 @@ def test_a_full_redis_gives_no_wrong_feed(reader, author, fill, settings, policy
 
 def test_the_breaker_closes_by_itself(reader):
     answers = []
-    BREAKER.trip(OSError(), lambda: bool(answers))
     flush_redis()
+    BREAKER.trip(OSError(), lambda: bool(answers))
     assert (reader.walk(), redis().keys("*{*"), BREAKER.is_open) == ([], [], True)
     answers.append(True)
     assert wait_until(lambda: not BREAKER.is_open, 5)

@@ -8,10 +8,15 @@ from feedsite.launcher.services import ALL_SERVICES, running_services
 
 def real_processes(stack, names=ALL_SERVICES, concurrency=2, **more):
     """The product's own processes, on this run's database and keys."""
-    address = urlsplit(stack.environment["DATABASE_URL"])
+    name = f"/{connection.settings_dict['NAME']}"
+    databases = {
+        setting: urlsplit(url)._replace(path=name).geturl()
+        for setting, url in stack.environment.items()
+        if setting.startswith("DATABASE_")
+    }
     environment = {
         "DJANGO_SETTINGS_MODULE": "feedsite.settings",
-        "DATABASE_URL": address._replace(path=f"/{connection.settings_dict['NAME']}").geturl(),
+        **databases,
         "FEED_REDIS_PREFIX": settings.FEED_REDIS_PREFIX,
         "ALLOWED_HOSTS": "127.0.0.1",
         "FEED_HTTPS": "off",

@@ -1,6 +1,5 @@
 """What Redis's memory is used for."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from feedsite.keys import family_of
@@ -32,15 +31,20 @@ class Memory:
 
 
 def measure_memory() -> Memory:
-    memory, total = link.info("memory"), link.call("DBSIZE")
-    keys = [key for key in link.call_many(*[("RANDOMKEY",)] * SAMPLE_SIZE) if key]
-    sizes = link.call_many(*(("MEMORY", "USAGE", key) for key in keys)) if keys else []
-    by_kind: Counter[str] = Counter(dict.fromkeys(NAMES.values(), 0))
-    for key, size in zip(keys, sizes, strict=True):
-        by_kind[NAMES.get(family_of(key), "other")] += size or 0
-    return Memory(
-        int(memory["used_memory"]),
-        int(memory.get("maxmemory", 0)),
-        int(link.info("stats")["evicted_keys"]),
-        {kind: size * total / SAMPLE_SIZE for kind, size in by_kind.items()},
+    """Summed over a cluster's masters."""
+    nodes = link.nodes()
+    by_kind = dict.fromkeys(NAMES.values(), 0.0)
+    for node in nodes:
+        sample_size, total = max(SAMPLE_SIZE // len(nodes), 1), node.call("DBSIZE")
+        keys = [key for key in node.call_many(*[("RANDOMKEY",)] * sample_size) if key]
+        sizes = node.attempt([("MEMORY", "USAGE", key) for key in keys])
+        for key, size in zip(keys, sizes, strict=True):
+            if isinstance(size, int):  # Unless it has just expired, or moved to another node.
+                kind = NAMES.get(family_of(key), "other")
+                by_kind[kind] = by_kind.get(kind, 0) + size * total / sample_size
+    reports = [node.info("memory") | node.info("stats") for node in nodes]
+    used, limit, evicted = (
+        sum(int(report.get(name, 0)) for report in reports)
+        for name in ("used_memory", "maxmemory", "evicted_keys")
     )
+    return Memory(used, limit, evicted, by_kind)

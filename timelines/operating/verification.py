@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from feedsite.ids import MAX_ID
-from feedsite.redis import link
+from feedsite.redis import delete, link
 from graph.gate import viewer_for
 from graph.models import Account
 from timelines.candidates import gather_candidates
 from timelines.history import newest_by_authors
 from timelines.settling import with_fresh_mark
-from timelines.store import TIMELINES, count_timelines
+from timelines.store import TIMELINES
 from timelines.streams import STREAMS
 
 
@@ -21,7 +21,7 @@ def readers_with_timelines(most: int | None) -> Iterator[int]:
 
 
 def has_timeline(reader_id: int) -> bool:
-    return bool(count_timelines([reader_id]))
+    return bool(link.call("EXISTS", TIMELINES.of(reader_id)))
 
 
 def missing_from_feed(reader_id: int) -> list[int]:
@@ -29,7 +29,7 @@ def missing_from_feed(reader_id: int) -> list[int]:
     viewer = with_fresh_mark(viewer_for(reader_id))
     candidates = gather_candidates(viewer, None)
     if not candidates.is_cached:
-        link.call("PING")  # A feed read hides an outage, which must not pass for a clean result.
+        link.ping()  # A feed read hides an outage, which must not pass for a clean result.
         return []
     held, _ = candidates.newest(MAX_ID, enough=0)
     due = newest_by_authors(
@@ -43,4 +43,4 @@ def missing_from_feed(reader_id: int) -> list[int]:
 
 def repair(reader_id: int) -> None:
     """The next read builds both anew."""
-    link.call("DEL", TIMELINES.of(reader_id), STREAMS.of(reader_id))
+    delete([TIMELINES.of(reader_id), STREAMS.of(reader_id)])
