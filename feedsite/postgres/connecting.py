@@ -38,7 +38,8 @@ def _open(breaker: Breaker, parameters: dict[str, Any]) -> Connection:
         raise
     # A pooler makes up the pid that it greets with. Unless it keeps track of prepared statements,
     # one client's would run under another's name.
-    if served_by != [(connection.info.backend_pid,)] and not settings.FEED_POOLER_PREPARES:
+    connection.is_pooled = served_by != [(connection.info.backend_pid,)]
+    if connection.is_pooled and not settings.FEED_POOLER_PREPARES:
         connection.prepare_threshold = None
     return connection
 

@@ -50,6 +50,8 @@ def has_deadline() -> bool:
 
 
 class Connection(psycopg.Connection[Any]):
+    # Until it is known not to be.
+    is_pooled = True
     # For when the server does not even take a cancellation.
     on_silence: Callable[[Exception], object]
 
@@ -66,8 +68,10 @@ class Connection(psycopg.Connection[Any]):
                 raise
         silence = NoAnswer(f"PostgreSQL did not answer within {seconds:g} seconds.")
         try:
-            # Merely hanging up would leave a statement that waits for a lock in its queue.
-            self.cancel_safe(timeout=CANCEL_SECONDS)
+            # Merely hanging up would leave a statement that waits for a lock in its queue. But a
+            # cancellation that is itself given up on makes PgBouncer 1.18 exit.
+            if not self.is_pooled:
+                self.cancel_safe(timeout=CANCEL_SECONDS)
         except psycopg.OperationalError:
             self.on_silence(silence)
         self.pgconn.finish()

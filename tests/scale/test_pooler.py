@@ -2,9 +2,13 @@
 
 from django.db import connection
 
+from chaos.faults import frozen
 from chaos.scale.databases import POOL_SIZE
 from feedsite.database import query
-from tests.support.workers import at_once
+from feedsite.launcher.waiting import wait_until
+from feedsite.postgres.connecting import BREAKER
+from tests.support.people import item_ids
+from tests.support.workers import at_once, drain
 
 
 def test_threads_that_share_connections_each_get_their_own_statements(site):
@@ -17,3 +21,18 @@ def test_threads_that_share_connections_each_get_their_own_statements(site):
     answers = at_once(3 * POOL_SIZE, ask)
     assert [{row[0] for row in its} for its in answers] == [{n} for n in range(3 * POOL_SIZE)]
     assert len({row[1] for its in answers for row in its}) <= POOL_SIZE
+
+
+def test_a_hung_server_behind_it_is_noticed_and_does_not_take_it_down(scaled, reader, author):
+    reader.follow(author)
+    post = author.post()
+    drain()
+    reader.feed()
+    with frozen(scaled.primary.postgres):
+        for _ in ("on the open connection", "on a new one"):
+            page = reader.feed()
+            assert (item_ids(page["posts"]), page["degraded"]) == ([post], True)
+        assert BREAKER.is_open
+    assert wait_until(lambda: not BREAKER.is_open, 10)
+    assert scaled.pooler.is_running()
+    assert not reader.feed()["degraded"]
