@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+from django.core.management import call_command
 
 from bench.activity import draw_readers, stir
 from bench.client import Client, User, wait_until_drained
@@ -52,6 +53,8 @@ def measure_sizes(readers: int, seconds: float, chance: random.Random, scratch: 
 
 @contextmanager
 def _running(size: Size, reader_count: int, chance: random.Random) -> Iterator[Site]:
+    with size.chosen():
+        call_command("migrate", verbosity=0)  # Kept data may be older than the code.
     with running_services(size.environment) as services:
         client = Client(services.url)
         with size.chosen():
