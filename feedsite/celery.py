@@ -13,6 +13,7 @@ from django.conf import settings
 
 from feedsite.launcher.embedded import embedded_servers
 from feedsite.launcher.reporting import plain_errors
+from feedsite.pulse import WorkerPulse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 
@@ -31,6 +32,7 @@ class Amqp(AMQP):
 app = Celery("feedsite", amqp=Amqp)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+app.steps["consumer"].add(WorkerPulse)
 
 
 @app.on_configure.connect

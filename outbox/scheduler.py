@@ -11,6 +11,7 @@ from django.conf import settings
 from feedsite.database import forget_dropped_connection
 from feedsite.logs import cause_of
 from feedsite.postgres.patience import Deadline
+from feedsite.pulse import pulse
 from outbox.chores import CHORES, Chore
 from outbox.relay import Relay
 from outbox.wakeup import wait_for_wakeup
@@ -34,7 +35,10 @@ class RelayScheduler(Scheduler):
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
         super().tick(*args, **kwargs)
-        if self._attempt(self._relay.publish_due):
+        published = self._attempt(self._relay.publish_due)
+        if published is not None:
+            self._attempt(pulse)
+        if published:
             self._busy_until = time.monotonic() + BUSY_FOR_SECONDS
         for chore in CHORES:
             if time.monotonic() >= self._chore_due.get(chore, 0):
