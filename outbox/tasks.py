@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from celery import signals
 from django.conf import settings
 
 from feedsite.celery import app
@@ -10,7 +11,7 @@ from outbox.events import WEBHOOKS
 from outbox.heartbeats import record_heartbeat
 from outbox.processing import process
 from outbox.relay import TASK_NAME, Batch
-from outbox.tallies import keep_saving
+from outbox.tallies import keep_saving, save_tallies
 
 OUTWARD_THREADS = 4
 
@@ -26,6 +27,13 @@ def process_batch(queue: str, row_ids: list[int], lease: int, claimed_at: float)
         _outward.submit(_run, queue, batch)
     else:
         _run(queue, batch)
+
+
+@signals.worker_process_shutdown.connect
+def finish_outward_work(**_: object) -> None:
+    """A pool process exits without waiting for its threads. Rows not begun come due again."""
+    _outward.shutdown(cancel_futures=True)
+    save_tallies()
 
 
 def _run(queue: str, batch: Batch) -> None:
