@@ -69,6 +69,7 @@ def _servers_for(name: str, arguments: list[str]) -> AbstractContextManager[obje
         or {"-h", "--help"}.intersection(arguments)
     ):
         return nullcontext()
-    if name == "dbshell":
-        return embedded_psql()
+    if name in ("dbshell", "pg"):
+        # A database that is about to be backed up or replaced must be left as it is.
+        return embedded_psql(migrate=name == "dbshell")
     return embedded_servers(migrate=name not in WITHOUT_MIGRATING)

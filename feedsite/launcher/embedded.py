@@ -34,9 +34,9 @@ def embedded_servers(*, migrate: bool = True) -> Iterator[Sequence[Server]]:
 
 
 @contextmanager
-def embedded_psql() -> Iterator[None]:
-    """For `dbshell`, which looks for psql on PATH and ignores a host in the URL's query."""
-    with embedded_servers() as servers:
+def embedded_psql(*, migrate: bool) -> Iterator[None]:
+    """For `dbshell` and `pg`, which look on PATH. The first ignores a host in the URL's query."""
+    with embedded_servers(migrate=migrate) as servers:
         for server in servers:
             if isinstance(server, Postgres):
                 folder = server.program().path.resolve().parent
