@@ -1,0 +1,3 @@
+from tests.integrating.conftest import receiver
+
+__all__ = ["receiver"]
