@@ -57,12 +57,12 @@ def is_healthy(name, environment):
     return done.returncode == 0
 
 
-def someone_waits_for_a_lock():
+def someone_waits_for_a_lock(count=1):
     waiting = (
         "SELECT 1 FROM pg_stat_activity"
         " WHERE datname = current_database() AND wait_event_type = 'Lock'"
     )
-    return wait_until(lambda: bool(query(waiting)), 60)
+    return wait_until(lambda: len(query(waiting)) >= count, 60)
 
 
 class Remote(Caller):
