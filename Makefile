@@ -15,7 +15,7 @@ test: .venv/dev-installed .venv/browser-sought
 # On Redis Cluster, RabbitMQ, PgBouncer and a replica: the tests that they bear on, then each fault.
 test-scale: .venv/dev-installed
 	$(BIN)/pytest --scale tests/scale tests/feed tests/outbox/test_cache.py tests/ranking/test_snapshots.py \
-		tests/operating/test_inspecting.py tests/importing/test_round_trip.py -k "not workers_stopped"
+		tests/operating/test_inspecting.py tests/importing/test_round_trip.py
 	$(BIN)/python -m chaos --scale --faults 18 $(ARGS)
 
 lint: .venv/dev-installed

@@ -33,6 +33,8 @@ TABLES = {
     "follow": "graph_follow",
     "post": "posts_post",
     "like": "posts_like",
+    "interaction": "ranking_interaction",
+    "affinity": "ranking_affinity",
 }
 
 

@@ -30,8 +30,10 @@ def _for_each_reader(costs: Costs) -> dict[str, float]:
         return sum(rate * costs.each[kind][resource] for kind, rate in peak.items())
 
     row = costs.row_bytes
-    stored = row["account"] + FOLLOWERS_EACH * row["follow"]
-    stored += 365 * sum(daily[kind] * row[kind] for kind in ("post", "like"))
+    stored = row["account"] + FOLLOWERS_EACH * (row["follow"] + row["affinity"])
+    stored += 365 * (
+        daily["post"] * row["post"] + daily["like"] * (row["like"] + row["interaction"])
+    )
     return {
         "reads a second at the peak": PEAK_READS,
         "posts a second at the peak": PEAK_POSTS,

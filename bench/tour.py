@@ -11,7 +11,7 @@ from bench.dataset import write_csv
 from bench.pages import login_cookies
 from bench.report import Mismatch
 from bench.visitor import Visitor
-from graph.models import Account
+from graph.models import Account, Mute
 from posts.models import Post
 
 IMPORTED_POSTS = 1000
@@ -112,7 +112,7 @@ def tour_pages(visitor: Visitor, sights: Sights, reader: User) -> None:
         ("followers", f"{star}/followers", "/follow"),
         ("following", f"{star}/following", sights.star.handle),
         ("search", f"/people?q={sights.star.handle}", star),
-        ("suggestions", "/people/suggested", ""),
+        ("suggestions", "/people/suggested", "/follow"),
         ("requests", "/requests", "</main>"),
         ("notices", "/notices", "</main>"),
         ("report form", f"/posts/{hit}/report", "reason"),
@@ -122,8 +122,10 @@ def tour_pages(visitor: Visitor, sights: Sights, reader: User) -> None:
     for verb in ("like", "repost"):
         page(verb, f"/posts/{hit}/{verb}", hit, {"on": "1"})
         page(f"undo {verb}", f"/posts/{hit}/{verb}", hit, {})
-    for verb in ("mute", "unmute"):
+    for verb, is_muted in (("mute", True), ("unmute", False)):
         page(verb, f"{star}/{verb}", "", {})
+        if Mute.objects.filter(owner_id=reader.id, target_id=sights.star.id).exists() != is_muted:
+            raise Mismatch(f"{verb} on a page changed nothing.")
     for name, path in (("compose", "/compose"), ("reply", f"/posts/{hit}/reply")):
         card = re.search(
             rb'<article class="post" id="(.+?)"', page(name, path, text, {"content": text})

@@ -3,10 +3,18 @@
 import select
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    DataError,
+    InterfaceError,
+    OperationalError,
+    connection,
+    connections,
+)
 from psycopg import Cursor
 from psycopg.pq import TransactionStatus
 
@@ -85,3 +93,12 @@ def forget_dropped_connection(using: str = DEFAULT_DB_ALIAS, **_signal: object) 
         if not poller.poll(0):
             return
     database.close()
+
+
+def end_abandoned_statements(**_signal: object) -> None:
+    """Has PostgreSQL notice a client that hung up, which behind a pooler is all that one can do."""
+    name = "client_connection_check_interval"
+    if query("SELECT current_setting(%(name)s)", {"name": name}) == [("0",)]:
+        database = connection.ops.quote_name(query("SELECT current_database()")[0][0])
+        with suppress(DataError):  # The server's platform cannot.
+            execute(f"ALTER ROLE CURRENT_USER IN DATABASE {database} SET {name} = '1s'")

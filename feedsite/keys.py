@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from django.conf import settings
 
 # Raise this when any stored value changes shape: old keys are then never read, and expire.
+# Processes of two formats must not run together, so the changelog has to say so.
 FORMAT_VERSION = 2
 # An owner's keys share a Redis Cluster slot, and so do enough owners to batch writes by slot.
 SHARDS = 256

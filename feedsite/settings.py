@@ -134,6 +134,8 @@ def _database(url: str) -> dict[str, Any]:
         **named,
         "ENGINE": "feedsite.postgres",
         "CONN_MAX_AGE": None,
+        # Outside a transaction, one would be lost behind a pooler.
+        "DISABLE_SERVER_SIDE_CURSORS": True,
         "OPTIONS": options | named.get("OPTIONS", {}),
     }
 

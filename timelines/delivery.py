@@ -1,19 +1,21 @@
 """What a worker does about a new or deleted post: route it, then hand it to a stream or fan-out."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.conf import settings
 
 from feedsite.database import id_array, query, read_sql
 from feedsite.packing import ID_BYTES
+from feedsite.redis import RedisUnavailable
 from graph.profiles import PROFILES
 from outbox.events import Message
 from outbox.journal import note
 from posts.models import Route
 from posts.records import POSTS
 from posts.writing import POST_CREATED
-from timelines import fanout
+from timelines import fanout, store
 from timelines.metrics import DELIVERY_SECONDS, ROUTED, WRITES, WRITTEN_BYTES, author_class
 from timelines.pull_list import list_author_of, publish_to_stream
 from timelines.routing import SMALL_AUDIENCE, Decision, choose_route
@@ -111,9 +113,13 @@ def clean_up_post(message: Message) -> Sequence[Message]:
 
 def _fan_out(post_id: int, facts: _Facts) -> Sequence[Message]:
     # The author's timeline too: their stream is renewed only by a read, which needs PostgreSQL.
-    at_once = [facts.author_id, *(facts.reader_ids or ())]
-    fanout.write_timelines(post_id, facts.deleted, facts.followers, at_once)
-    return [fanout.first_plan(post_id, facts.author_id)] if facts.reader_ids is None else ()
+    if facts.reader_ids is not None:
+        reader_ids = [facts.author_id, *facts.reader_ids]
+        fanout.write_timelines(post_id, facts.deleted, facts.followers, reader_ids)
+        return ()
+    with suppress(RedisUnavailable):  # The author's node must not hold up everyone else's.
+        (store.remove if facts.deleted else store.push)(post_id, [facts.author_id])
+    return [fanout.first_plan(post_id, facts.author_id)]
 
 
 def _load_facts(post_ids: Sequence[int]) -> dict[int, _Facts]:

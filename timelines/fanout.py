@@ -74,7 +74,7 @@ def write_timelines(post_id: int, deleted: bool, followers: int, reader_ids: Seq
     SHARD_WRITES.count([_SHARD_LABELS[id_ % SHARDS] for id_ in reader_ids])
     note(
         f"A chunk is done: {pushed.inserted:,} of its {len(reader_ids):,} timelines written."
-        " Only followers who have read lately have one."
+        " Only those who have read lately have one."
     )
 
 

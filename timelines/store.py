@@ -81,9 +81,11 @@ def remove(post_id: int, reader_ids: Sequence[int]) -> int:
 
 
 def count_timelines(reader_ids: Sequence[int]) -> int:
-    """On the servers that answer."""
+    """While some nodes are away, it is estimated from the others."""
     spread = link.spread(TIMELINES.of_each(reader_ids), lambda keys: ("EXISTS", *keys))
-    return sum(reply for _, reply in spread if isinstance(reply, int))
+    answered = [part for part in spread if isinstance(part[1], int)] or spread
+    asked = sum(len(keys) for keys, _ in answered)
+    return int(sum(replies_of(answered)) * len(reader_ids) // max(asked, 1))
 
 
 def _replies_unless_full(spread: Spread) -> list[Any]:

@@ -18,7 +18,7 @@ from feedsite.launcher.reporting import LaunchError
 from feedsite.launcher.waiting import wait_until
 
 MASTERS = 3
-NODE_TIMEOUT_MILLISECONDS = 2000
+NODE_TIMEOUT_MILLISECONDS = 3000
 SETTLE_SECONDS = 60
 
 

@@ -5,6 +5,7 @@ one dead node fails, after retries, the whole of a read that spans several.
 """
 
 import os
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -15,8 +16,8 @@ from redis.crc import key_slot
 from redis.exceptions import AskError, MovedError, TryAgainError
 
 from feedsite.redis.links import UNREACHABLE, Keys, Link, Spread
-from feedsite.redis.node import STAMP_BYTES, Address, Command, Node, RedisUnavailable
-from feedsite.redis.slots import Owner, SlotMap, Slots
+from feedsite.redis.node import STAMP_BYTES, Address, Command, Node, RedisUnavailable, exchange
+from feedsite.redis.slots import GOOD_FOR_SECONDS, Owner, SlotMap, Slots
 
 MAX_REDIRECTS = 3
 
@@ -89,6 +90,10 @@ class ClusterLink(Link):
                 errands[owner.address].append((place, command))
         for _ in range(MAX_REDIRECTS):
             errands = self._run(errands, replies)
+        if time.monotonic() > slot_map.made_at + GOOD_FOR_SECONDS:
+            replies = [RedisUnavailable("Its node may have been replaced meanwhile.")] * len(
+                commands
+            )
         if any(isinstance(reply, RedisUnavailable) for reply in replies):
             self.slots.doubt()
         return replies
@@ -96,7 +101,11 @@ class ClusterLink(Link):
     def _run(self, errands: Errands, replies: list[Any]) -> Errands:
         """Fills in replies, and returns the commands that were sent on to other nodes."""
         onward: Errands = defaultdict(list)
-        for (place, command), reply in self._exchange(errands):
+        batches = [
+            (self._node_at(at), [errand[1] for errand in its]) for at, its in errands.items()
+        ]
+        sent = chain.from_iterable(errands.values())
+        for (place, command), reply in zip(sent, exchange(batches), strict=True):
             if place is None:
                 continue
             if isinstance(reply, TryAgainError):
@@ -111,20 +120,6 @@ class ClusterLink(Link):
                     onward[reply.node_addr].append((None, ("ASKING",)))
                 onward[reply.node_addr].append((place, command))
         return onward
-
-    def _exchange(self, errands: Errands) -> list[tuple[tuple[int | None, Command], Any]]:
-        """All the nodes work at once, so it takes as long as one round trip."""
-        batches = [
-            (self._node_at(at), [errand[1] for errand in its]) for at, its in errands.items()
-        ]
-        try:
-            for node, commands in batches:
-                node.send_ahead(commands)
-            replies = [reply for node, commands in batches for reply in node.attempt(commands)]
-        except BaseException:
-            self.reset()  # Some replies are unread.
-            raise
-        return list(zip(chain.from_iterable(errands.values()), replies, strict=True))
 
 
 def _by_slot(keys: Keys) -> Iterable[Keys]:

@@ -154,6 +154,18 @@ class Node(Caller):
         return False
 
 
+def exchange(batches: Sequence[tuple[Node, Sequence[Command]]]) -> list[Any]:
+    """All the nodes work at once, so it takes as long as one round trip."""
+    try:
+        for node, commands in batches:
+            node.send_ahead(commands)
+        return [reply for node, commands in batches for reply in node.attempt(commands)]
+    except BaseException:
+        for node, _ in batches:
+            node.reset()  # Its replies may be unread.
+        raise
+
+
 def open_connection(address: Address | None) -> Any:
     pool = get_redis_connection().connection_pool
     options = pool.connection_kwargs | dict(zip(("host", "port"), address or (), strict=False))

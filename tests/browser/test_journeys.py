@@ -142,7 +142,7 @@ def test_under_the_hood_shows_sources_scores_and_the_way_of_a_post(pair):
     writer.post("Watch this one")
     expect(journey := writer.page.locator("#journey")).to_contain_text("Delivered")
     expect(journey).to_contain_text(
-        re.compile("committed.*relay.*Routed by push.*1 of its 1 ", re.S)
+        re.compile("committed.*relay.*Routed by push.*2 of its 2 ", re.S)
     )
     writer.check_looks("journey")
     reader.page.get_by_role("switch", name="Under the hood").click()

@@ -9,13 +9,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import yaml
-from django.conf import settings
-from django.db import connection
 
 from feedsite.database import query
 from feedsite.launcher.children import Child
 from feedsite.launcher.waiting import wait_until
 from tests.support.people import Caller
+from tests.support.processes import environment_of
 
 ROOT = Path(__file__).parents[2]
 DOCKER = ROOT / "docker"
@@ -24,15 +23,7 @@ PATH = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
 
 
 def site_environment(stack):
-    address = urlsplit(stack.environment["DATABASE_URL"])
-    return {
-        "DJANGO_SETTINGS_MODULE": "feedsite.settings",
-        "DATABASE_URL": address._replace(path=f"/{connection.settings_dict['NAME']}").geturl(),
-        "FEED_REDIS_PREFIX": settings.FEED_REDIS_PREFIX,
-        "ALLOWED_HOSTS": "127.0.0.1",
-        "FEED_HTTPS": "off",
-        "PATH": PATH,
-    }
+    return environment_of(stack) | {"PATH": PATH}
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from outbox.models import Event
 from posts.models import Post
 from tests.support.factories import add_followers
 from tests.support.people import number
-from tests.support.state import redis, stored_timeline
-from tests.support.workers import drain
+from tests.support.state import redis, redis_down, stored_timeline
+from tests.support.workers import drain, work_once
 from timelines import store
 from timelines.models import PulledAuthor
 from timelines.pull_list import LISTED_FOR, prune_pull_list
@@ -103,3 +103,14 @@ def test_an_author_stays_listed_for_longer_than_a_timeline_lives(author, setting
         PulledAuthor.objects.update(pulled_at=F("pulled_at") - age)
         prune_pull_list()
         assert PulledAuthor.objects.exists() == listed
+
+
+def test_an_outage_is_not_taken_for_an_idle_audience(author):
+    for reader_id in add_followers(author.id, 600):
+        store.rebuild(reader_id, 0, lambda count: [])
+    author.post()
+    with redis_down():
+        work_once()
+    assert Post.objects.get().route is None
+    drain()
+    assert Post.objects.get().route_reason == "within_budget"

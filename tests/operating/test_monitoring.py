@@ -72,7 +72,7 @@ def test_the_figures(busy):
     assert value(busy, "feed_timeline_writes_total", author_class="small", outcome="inserted") == 2
     assert (value(busy, "feed_written_bytes_total"), value(busy, "feed_shard_writes_total")) == (
         16,
-        7,
+        6,
     )
     assert value(busy, "feed_read_seconds_count", mode="chronological", source="sql") >= 1
     assert value(busy, "feed_redis_key_bytes", kind="timelines") > 0

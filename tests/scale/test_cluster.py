@@ -1,18 +1,20 @@
 """Redis Cluster: where keys go, slots on the move, and nodes that are lost."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from unittest import mock
 
 import pytest
+from django.conf import settings
 from redis.crc import key_slot
 
 from chaos.faults import frozen
 from feedsite.breaker import Breaker
-from feedsite.launcher.ports import LOOPBACK
 from feedsite.redis import RedisUnavailable, link
+from feedsite.redis.cluster import ClusterLink
 from feedsite.redis.node import Node
-from feedsite.redis.slots import TRUSTED_SECONDS
+from feedsite.redis.slots import RENEWAL_SECONDS, Slots
 from graph.context import CONTEXTS
 from outbox.cache import LOOKUPS
 from outbox.invalidation import MAX_REPORTED, sweep_invalidations
@@ -23,7 +25,7 @@ from tests.support.factories import add_followers
 from tests.support.people import join, number
 from tests.support.state import forget_redis, stored_timeline
 from tests.support.workers import drain, work_once
-from timelines import store
+from timelines import fanout, store
 from timelines.store import TIMELINES
 
 
@@ -78,7 +80,7 @@ def test_a_readers_keys_stay_together_and_a_chunk_is_one_exchange_with_each_mast
     assert len(pushes) == len(set(pushes)) == 3
 
 
-def test_changes_reach_a_slot_that_is_half_moved(cluster, reader, author):
+def test_pushes_reach_a_slot_that_is_half_moved(cluster, reader, author):
     reader.follow(author)
     edited = author.post("before")
     drain()
@@ -97,6 +99,17 @@ def test_changes_reach_a_slot_that_is_half_moved(cluster, reader, author):
     assert reader.walk() == expected_feed(reader.id)
 
 
+def test_an_invalidation_follows_a_key_that_has_moved(cluster, author):
+    key = POSTS.keys.of(number(post := author.post("before")))
+    drain()
+    with cluster.moving(key_slot(key), target := another_master(cluster, key)) as move_early:
+        move_early([key])
+        assert key in target.ask("CLUSTER", "GETKEYSINSLOT", key_slot(key), 100)
+        author.edit(post, "after")
+        assert key not in target.ask("CLUSTER", "GETKEYSINSLOT", key_slot(key), 100)
+        assert not Invalidation.objects.exists()
+
+
 def test_a_value_that_left_its_node_and_came_back_is_not_believed(cluster, reader, author):
     reader.follow(author)
     reader.feed()
@@ -107,7 +120,7 @@ def test_a_value_that_left_its_node_and_came_back_is_not_believed(cluster, reade
     drain()
     link.call("SET", key, old)  # As if that node had failed over, and lost the push.
     move(cluster, key, home)
-    time.sleep(TRUSTED_SECONDS)
+    time.sleep(RENEWAL_SECONDS)
     assert link.call("GET", key) == old
     assert reader.walk() == [post]
 
@@ -132,20 +145,50 @@ def test_a_failover_that_loses_writes_leaves_the_feed_right(cluster, reader, aut
     assert contents(reader) == ["after"]
 
 
-def test_a_master_that_was_replaced_while_it_slept_is_not_used(cluster, reader, author):
+def test_a_master_that_was_replaced_while_it_slept_swallows_no_invalidation(
+    cluster, reader, author
+):
     reader.follow(author)
-    reader.feed()
-    key = TIMELINES.of(reader.id)
-    replica = cluster.replica_of(master := home_of(cluster, key))
-    with frozen(master):
-        cluster.await_promotion(replica)
-        time.sleep(0.5)  # For the other masters to hear of it.
-        link.call("PTTL", key)
-        owner = link.slots.current(link._node_at).owners[key_slot(key)]
-    assert owner.address == (LOOPBACK, replica.port)
-    post = author.post()
+    post = author.post("before")
     drain()
-    assert reader.walk() == [post]
+    key = POSTS.keys.of(number(post))
+    replica = cluster.replica_of(master := home_of(cluster, key))
+    # A quiet process, which has a connection to the master and never draws it as a witness.
+    quiet = ClusterLink(Slots(settings.REDIS_SEEDS))
+    quiet.call("GET", key)
+
+    def master_last(masters, count):
+        return sorted(masters, key=lambda address: address[1] == master.port)
+
+    with ThreadPoolExecutor(1) as pool, mock.patch("random.sample", master_last):
+        pool.submit(quiet.call, "GET", key).result()
+        with frozen(master):
+            while not replica.is_master:
+                pool.submit(quiet.nodes).result()
+                time.sleep(0.01)
+            replica.ask("SET", key, "stale")
+            deleting = pool.submit(quiet.attempt, [("DEL", key)])
+            time.sleep(0.1)
+        (reply,) = deleting.result()
+    assert isinstance(reply, RedisUnavailable) or not replica.ask("EXISTS", key)
+
+
+def test_a_reply_that_comes_too_late_does_not_count(cluster):
+    link.call("SET", key := TIMELINES.of(1), "x", "EX", 60)
+    with mock.patch("feedsite.redis.cluster.GOOD_FOR_SECONDS", 0), pytest.raises(RedisUnavailable):
+        link.call("DEL", key)
+
+
+def test_a_large_fan_out_goes_on_without_its_authors_node(cluster, author, monkeypatch):
+    monkeypatch.setattr(fanout, "INLINE_AUDIENCE", 0)
+    lost = home_of(cluster, TIMELINES.of(author.id))
+    fans = (join(f"fan_{n}") for n in range(100))
+    fan = next(fan for fan in fans if home_of(cluster, TIMELINES.of(fan.id)) is not lost)
+    fan.follow(author), fan.feed()
+    cluster.replica_of(lost).kill(), lost.kill()
+    post = author.post()
+    work_once(), work_once(), work_once()
+    assert stored_timeline(fan.id) == [number(post)]
 
 
 def test_losing_a_shard_costs_only_its_share_however_long_it_lasts(cluster, reader, author):

@@ -2,7 +2,6 @@ from typing import Any
 
 import msgspec
 from django.core.management.base import CommandError, CommandParser
-from django.db import transaction
 
 from feedsite.commands import PlainCommand
 from outbox import dead_letters
@@ -35,9 +34,8 @@ class Command(PlainCommand):
         if missing := sorted(set(ids).difference(found)):
             raise CommandError(f"There is no dead letter {missing[0]}. Nothing was changed.")
         if action == "list":
-            with transaction.atomic():  # Behind a pooler, a cursor lasts no longer than one.
-                for row in rows.values(*LISTED).iterator():
-                    self.stdout.write(msgspec.json.encode(row).decode())
+            for row in rows.values(*LISTED).iterator():
+                self.stdout.write(msgspec.json.encode(row).decode())
         elif action == "note":
             self.stdout.write(f"Annotated {dead_letters.annotate(found, text)}.")
         elif action == "replay":
