@@ -7,6 +7,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from django.core.cache import close_caches
+from django.core.handlers.base import reset_urlconf
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, reset_queries
@@ -16,11 +17,13 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 _django = get_wsgi_application()
 
 # These cost every request a tenth of a feed page. `forget_dropped_connection` looks after the
-# one database connection, queries are not logged, and Redis connections are meant to be kept.
+# one database connection, queries are not logged, Redis connections are meant to be kept, and
+# every request sets its own URLconf.
 request_started.disconnect(reset_queries)
 request_started.disconnect(close_old_connections)
 request_finished.disconnect(close_old_connections)
 request_finished.disconnect(close_caches)
+request_finished.disconnect(reset_urlconf)
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -47,7 +47,7 @@ class Feed(Endpoint):
         ],
     )
     def get(self, request: Request) -> HttpResponse:
-        viewer, query = self.caller.user_viewer, request.query_params
+        viewer, query = self.caller.user_viewer, request.query_params.dict()
         cursor, since = query.get("cursor"), query.get("since")
         mode, explain = query.get("mode") or CHRONOLOGICAL, query.get("explain") or "false"
         if mode not in (CHRONOLOGICAL, RANKED):
