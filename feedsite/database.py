@@ -21,6 +21,8 @@ from psycopg.pq import TransactionStatus
 DATABASE_OUTAGES = (OperationalError, InterfaceError)
 
 IDLE = TransactionStatus.IDLE
+# A cursor holds on to its last result.
+MAX_ROWS_KEPT = 1000
 
 Row = tuple[Any, ...]
 
@@ -41,6 +43,8 @@ class _Cursors(threading.local):
             self._by_statement[statement, using] = wrapper = connections[using].cursor()
         wrapper.execute(statement, parameters)
         cursor: Cursor[Row] = wrapper.cursor
+        if cursor.rowcount > MAX_ROWS_KEPT:
+            del self._by_statement[statement, using]
         return cursor
 
 
