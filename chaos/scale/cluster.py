@@ -11,8 +11,8 @@ from redis.backoff import NoBackoff
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 from redis.retry import Retry
 
-from chaos.scale.daemon import Daemon
-from feedsite.launcher.ports import LOOPBACK, free_port
+from chaos.scale.daemon import Daemon, reserve_port
+from feedsite.launcher.ports import LOOPBACK
 from feedsite.launcher.programs import REDIS, find_program
 from feedsite.launcher.reporting import LaunchError
 from feedsite.launcher.waiting import wait_until
@@ -24,7 +24,7 @@ SETTLE_SECONDS = 60
 
 class ClusterNode(Daemon):
     def __init__(self, home: Path, password: str) -> None:
-        self.port, self.bus_port, self.password = free_port(), free_port(), password
+        self.port, self.bus_port, self.password = reserve_port(), reserve_port(), password
         options = {
             "bind": LOOPBACK,
             "port": self.port,

@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from feedsite.launcher.children import Child
+from feedsite.launcher.ports import free_port
 from feedsite.launcher.reporting import LaunchError
 from feedsite.launcher.waiting import wait_until
 
 START_SECONDS = 90
+
+_reserved: set[int] = set()
 
 
 class Daemon(Child):
@@ -35,6 +38,13 @@ class Daemon(Child):
     def restart(self) -> None:
         self.start()
         self.await_answer()
+
+
+def reserve_port() -> int:
+    """Many are chosen before any is bound, so the system could offer one twice."""
+    port = next(port for port in iter(free_port, None) if port not in _reserved)
+    _reserved.add(port)
+    return port
 
 
 def is_root() -> bool:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import psycopg
 
-from chaos.scale.daemon import Daemon, is_root
+from chaos.scale.daemon import Daemon, is_root, reserve_port
 from feedsite.launcher.account import UNPRIVILEGED_USER
 from feedsite.launcher.directory import DATABASE_NAME, DATABASE_USER, POSTGRES_PORT
-from feedsite.launcher.ports import LOOPBACK, free_port
+from feedsite.launcher.ports import LOOPBACK
 from feedsite.launcher.reporting import LaunchError
 from feedsite.launcher.stack import Stack, running_stack
 
@@ -27,7 +27,7 @@ class Pooler(Daemon):
         )
         if program is None:
             raise LaunchError("PgBouncer is not installed. On Debian: apt-get install pgbouncer")
-        port, password = free_port(), primary.directory.postgres_password
+        port, password = reserve_port(), primary.directory.postgres_password
         self.url = f"postgresql://{DATABASE_USER}:{password}@{LOOPBACK}:{port}/{DATABASE_NAME}"
         as_user = ["--user", UNPRIVILEGED_USER] * is_root()
         super().__init__(home, [program, *as_user, home / "pgbouncer.ini"])

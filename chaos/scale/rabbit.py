@@ -8,8 +8,8 @@ from pathlib import Path
 from amqp import AMQPError
 from kombu import Connection
 
-from chaos.scale.daemon import Daemon
-from feedsite.launcher.ports import LOOPBACK, free_port
+from chaos.scale.daemon import Daemon, reserve_port
+from feedsite.launcher.ports import LOOPBACK
 from feedsite.launcher.programs import Software, find_program
 
 RABBITMQ = Software("RabbitMQ", "rabbitmq-server", 4, 3, ("rabbitmq-server",), "CELERY_BROKER_URL")
@@ -17,15 +17,15 @@ RABBITMQ = Software("RabbitMQ", "rabbitmq-server", 4, 3, ("rabbitmq-server",), "
 
 class Rabbit(Daemon):
     def __init__(self, home: Path) -> None:
-        program, port, password = find_program(RABBITMQ).path, free_port(), secrets.token_hex(16)
+        program, port, password = find_program(RABBITMQ).path, reserve_port(), secrets.token_hex(16)
         self.url = f"amqp://feedsite:{password}@{LOOPBACK}:{port}//"
         environment = {
             "PATH": os.pathsep.join([str(program.parent), *os.get_exec_path()]),
             "HOME": str(home),
-            "ERL_EPMD_PORT": str(free_port()),
+            "ERL_EPMD_PORT": str(reserve_port()),
             "ERL_EPMD_ADDRESS": LOOPBACK,
             "RABBITMQ_NODENAME": "rabbit@localhost",
-            "RABBITMQ_DIST_PORT": str(free_port()),
+            "RABBITMQ_DIST_PORT": str(reserve_port()),
             "RABBITMQ_CONFIG_FILE": str(home / "rabbitmq.conf"),
             "RABBITMQ_ENABLED_PLUGINS_FILE": str(home / "plugins"),
             "RABBITMQ_MNESIA_BASE": str(home / "data"),

@@ -1,4 +1,5 @@
 import gzip
+from functools import partial
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -9,6 +10,9 @@ from timelines.importing.follows import FollowImporter
 
 CLEAN = "follower,followee\na,b\nb,ç\n"
 
+# With no time in it, so that every process collects the same tests.
+compress = partial(gzip.compress, mtime=0)
+
 
 def stored():
     return set(Follow.objects.values_list("follower__external_id", "followee__external_id"))
@@ -18,7 +22,7 @@ def stored():
     "data",
     [
         CLEAN,
-        gzip.compress(CLEAN.encode()),
+        compress(CLEAN.encode()),
         "a\tb\nb\tç",
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
@@ -41,7 +45,7 @@ def test_files_as_people_save_them(load, data):
         ("follower_id,following_id\na,b\n", "No header with the columns follower, followee"),
         ("follower,followee,follower\na,b,c\n", "follower twice"),
         (CLEAN.encode("utf-16"), "--encoding"),
-        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (compress(CLEAN.encode())[:-9], "cut short"),
         ("x" * 200_000, "over 100,000 characters"),
     ],
     ids=lambda value: repr(value)[:30],
