@@ -122,6 +122,15 @@ def test_which_replies_belong(reader, author, other, third):
     assert answered() == {reader, author}
 
 
+def test_replies_to_an_erased_account_are_no_longer_in_its_followers_feeds(reader, author, other):
+    reader.follow(author, other)
+    reply = author.reply(other.post())
+    assert reply in feed(reader)
+    other.ok("DELETE", "/v1/users/me")
+    assert feed(reader) == []
+    assert reader.view(reply)
+
+
 def test_a_repost_of_a_reply_is_not_judged_as_a_reply(reader, author, other, third):
     reader.follow(author, other)
     repost = other.repost(author.reply(third.post()))

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule, run_state_machine_as_test
 
+from graph.models import Follow
 from outbox.models import Event
 from outbox.processing import process
 from outbox.relay import Batch
@@ -41,11 +42,21 @@ class UnreliableWorkers(Society):
             else:
                 Event.objects.filter(id=event.id).update(lease=1)
                 process(Batch([event.id], 1))
+            self.notice_erasures()
 
     @precondition(lambda self: self.handled)
     @rule(which=any_one)
     def deliver_again(self, which):
         run_handler(pick(self.handled, which))
+        self.notice_erasures()
+
+    def follows_of_the_deleted(self):
+        return {pair for pair in self.world.follows if self.world.deleted.intersection(pair)}
+
+    def notice_erasures(self):
+        """A deleted account's follows end when a worker gets to them, and rule 4 goes by them."""
+        stored = set(Follow.objects.values_list("follower_id", "followee_id"))
+        self.world.follows -= self.follows_of_the_deleted() - stored
 
     @rule(every=st.integers(1, 4), start=st.integers(0, 3))
     def drop_keys(self, every, start):
@@ -71,6 +82,7 @@ class UnreliableWorkers(Society):
     def settle_and_compare(self, limit):
         self.handled += Event.objects.order_by("id")
         drain()
+        self.world.follows -= self.follows_of_the_deleted()
         for person in self.active():
             posts, who = person.collect("/v1/feed", limit=limit), self.people.index(person)
             assert self.seen(posts) == self.expected(person, self.world.feed(person.id))
@@ -92,7 +104,7 @@ class UnreliableWorkers(Society):
         ]
 
     def check_profile_counts(self, person):
-        follows = [pair for pair in self.world.follows if not self.world.deleted.intersection(pair)]
+        follows = self.world.follows
         own = [item for item in self.world.items.values() if item.author == person.id]
         user = person.get("/v1/users/me")
         assert user["following_count"] == sum(pair[0] == person.id for pair in follows)
