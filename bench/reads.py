@@ -27,6 +27,7 @@ from timelines.streams import STREAMS
 
 ROUNDS = 7
 READERS_COMPARED = 50
+AVID_READERS = 200
 
 FEED = "/v1/feed"
 BASELINES = {
@@ -50,11 +51,21 @@ def in_turns(contenders: Mapping[str, Callable[[], float]]) -> dict[str, float]:
 
 
 def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> None:
+    _compare_with_baselines(client, readers, seconds)
+    # Most of a real graph's accounts follow few, which suits the designs that pull.
+    graph = Account.objects.filter(external_id__isnull=False)
+    avid = graph.order_by("-following_count", "external_id")[:AVID_READERS]
+    _compare_with_baselines(client, [User.of(account.id) for account in avid], seconds)
+    _measure_memory([reader.id for reader in readers])
+
+
+def _compare_with_baselines(client: Client, readers: Sequence[User], seconds: float) -> None:
     reader_ids = [reader.id for reader in readers]
     fill_sorted_sets(reader_ids)
     fill_activity_stream(reader_ids)
     follows = Account.objects.filter(id__in=reader_ids).values_list("following_count", flat=True)
-    heading(f"A warm page of 20, requests a second ({mean(follows):.0f} follows a reader)")
+    title = f"A warm page of 20, at {mean(follows):.0f} follows a reader: requests a second"
+    heading(title)
     shown = [post for reader in readers for post in client.call(reader, "GET", FEED)["posts"]]
     replies, reposts = (
         mean(bool(post[name]) for post in shown) for name in ("reply_to", "reposted_by")
@@ -69,12 +80,11 @@ def measure_reads(client: Client, readers: Sequence[User], seconds: float) -> No
             for name, path in paths.items()
         }
     )
-    add_to_chart("A warm feed page: requests a second", {n: rates[n] for n in (OURS, *BASELINES)})
+    add_to_chart(title, {name: rates[name] for name in (OURS, *BASELINES)})
     best = max(rates[name] for name in BASELINES)
     target("Feedsite, in best baselines", rates["Feedsite"] / best, least=6)
     stream = rates["django-activity-stream"]
     target("Feedsite, in django-activity-streams", rates["Feedsite"] / stream, least=12)
-    _measure_memory(reader_ids)
 
 
 def check_first_page(client: Client, reader: User) -> World:
