@@ -71,7 +71,7 @@ def _compare_with_baselines(client: Client, readers: Sequence[User], seconds: fl
         mean(bool(post[name]) for post in shown) for name in ("reply_to", "reposted_by")
     )
     figure("replies and reposts on these pages", f"{replies:.0%} and {reposts:.0%}")
-    for reader in readers[:READERS_COMPARED]:
+    for reader in readers[:: len(readers) // READERS_COMPARED or 1]:
         _check_same_page(client, reader)
     paths = {"Feedsite": FEED, **BASELINES, **FOR_SCALE}
     rates = in_turns(
