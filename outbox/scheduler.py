@@ -31,6 +31,7 @@ class RelayScheduler(Scheduler):
         self._chore_due: dict[Chore, float] = {}
         self._quiet_until: dict[str, float] = {}
         self._busy_until = 0.0
+        self._is_closed = False
         super().__init__(*args, **kwargs)
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
@@ -48,8 +49,15 @@ class RelayScheduler(Scheduler):
         wait_for_wakeup(BUSY_POLL_SECONDS if busy else IDLE_POLL_SECONDS)
         return 0
 
+    def close(self) -> None:
+        self._is_closed = True
+        super().close()
+
     def _attempt(self, job: Callable[[], object]) -> object:
         """Beat outlives every outage: whatever was not done is still due at the next tick."""
+        if self._is_closed:
+            # SIGTERM raised this once, but a failed rollback can turn it into an ordinary error.
+            raise SystemExit
         try:
             forget_dropped_connection()
             with Deadline(2 * settings.FEED_DATABASE_TIMEOUT):

@@ -3,12 +3,19 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from unittest import mock
 
+import pytest
+from celery.beat import Service
+from django.db import ProgrammingError
+
+from feedsite.celery import app
 from feedsite.launcher.ports import free_port
 from feedsite.launcher.waiting import wait_until
 from outbox.events import FANOUT, WEBHOOKS
 from outbox.models import Event, Webhook
 from outbox.relay import Relay
+from outbox.scheduler import RelayScheduler
 from posts.models import Post
 from tests.deploying.support import (
     Remote,
@@ -92,3 +99,17 @@ def test_beat_exits_promptly(stack, site, tmp_path):
         assert wait_until(lambda: is_healthy("beat", environment), 60)
         beat.terminate()
         assert beat.wait(5) == 0
+
+
+def test_beat_exits_even_if_the_signal_breaks_a_statement(site):
+    beat = Service(app, scheduler_cls=RelayScheduler)
+
+    def publish_due(_relay):
+        try:
+            beat.sync()  # With the next line, this is Celery's handler of SIGTERM.
+            raise SystemExit
+        finally:
+            raise ProgrammingError("The rollback found a statement under way.")
+
+    with mock.patch.object(Relay, "publish_due", publish_due), pytest.raises(SystemExit):
+        beat.scheduler.tick()
