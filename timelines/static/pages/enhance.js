@@ -80,11 +80,24 @@ on("input", "main .search input", (field) => {
 on("htmx:beforeRequest", ".onward", (link) => {
   link.before(Object.assign(document.createElement("a"), { className: "page", href: link.href, hidden: true }));
 });
+let hasMoved = false;
 on("click", ":is(.post, .person) a:not([hx-get])", (link) => {
   const item = link.closest("section > .post, .person");
   let start = item;
   while (start && !start.matches(".page")) start = start.previousElementSibling;
-  if (start) history.replaceState(null, "", `${start.href}#${item.id}`);
+  if (!start) return;
+  history.replaceState(null, "", `${start.href}#${item.id}`);
+  // That page begins further down the list, so the offset that the browser would restore is wrong.
+  history.scrollRestoration = "manual";
+  hasMoved = true;
+});
+addEventListener("pageshow", () => {
+  if (history.scrollRestoration !== "manual") return;
+  document.getElementById(location.hash.slice(1))?.scrollIntoView({ block: "center" });
+  // Not at once: the browser would still restore that offset, just after this event.
+  addEventListener("beforeunload", () => {
+    if (!hasMoved) history.scrollRestoration = "auto";
+  });
 });
 
 document.addEventListener("click", (event) => {
